@@ -1,4 +1,4 @@
-include internal/tools/tools.mk
+include internal/dev/tools/tools.mk
 
 BINARY    := terraform-provider-kubecr
 VERSION   := 0.1.0
@@ -48,29 +48,29 @@ test: test-unit
 	$(MAKE) testacc CLI=tofu
 
 test-unit: $(kubernetes)
-	go test $$(go list ./... | grep -v /internal/acceptance)
+	go test $$(go list ./... | grep -v /internal/dev/acceptance)
 
 # One test under one CLI: make testacc CLI=tofu RUN=TestImport ARGS=-v
 testacc: $(kubernetes) $($(CLI)) $(peers-config)
 	TF_ACC=1 TF_ACC_TERRAFORM_PATH="$(CURDIR)/$($(CLI))/bin/$(CLI)" \
 	TF_ACC_PROVIDER_HOST=$(registry.$(CLI)) TF_ACC_PROVIDER_NAMESPACE=hashicorp \
 	TF_CLI_CONFIG_FILE="$(CURDIR)/$(peers-config)" \
-	go test ./internal/acceptance/... -count=1 -parallel=12 -timeout=40m -run='$(value RUN)' $(ARGS)
+	go test ./internal/dev/acceptance/... -count=1 -parallel=12 -timeout=40m -run='$(value RUN)' $(ARGS)
 
 test-load:
 	KUBECR_TEST_LOAD=1 $(MAKE) testacc RUN=TestLoad
 
 testacc-kind: $(kind)
-	internal/tools/with-kind.sh $(MAKE) testacc
+	internal/dev/tools/with-kind.sh $(MAKE) testacc
 
 demo: PLUGINS := $(CURDIR)/.tools/plugins
 demo: install $(kubernetes) $($(CLI))
-	go run ./internal/demo -cli $(CLI) -plugins "$(PLUGINS)" examples/quickstart
+	go run ./internal/dev/demo -cli $(CLI) -plugins "$(PLUGINS)" examples/quickstart
 
 # One case, once: make bench ARGS='-cases string-100 -repeats 1'. ARGS=-help lists the flags.
 bench: PLUGINS := $(CURDIR)/.tools/plugins
 bench: install $(kubernetes) $($(CLI)) $(peers)
-	go run ./internal/bench -cli $(CLI) -source $(NAMESPACE)/kubecr -plugins "$(PLUGINS)" -peers $(peers)/mirror $(ARGS)
+	go run ./internal/dev/bench -cli $(CLI) -source $(NAMESPACE)/kubecr -plugins "$(PLUGINS)" -peers $(peers)/mirror $(ARGS)
 
 # Signs too where GPG_FINGERPRINT names a key.
 snapshot: $(goreleaser)

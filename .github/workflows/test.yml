@@ -24,7 +24,7 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make lint
-      - run: internal/tools/unchanged-by.sh make generate docs
+      - run: internal/dev/tools/unchanged-by.sh make generate docs
 
   unit:
     runs-on: ubuntu-latest

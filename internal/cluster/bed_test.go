@@ -11,9 +11,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd/definition"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 )
 
 func TestOnlyTheAPIServerSaysThatAnObjectIsGone(t *testing.T) {

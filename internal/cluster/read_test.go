@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 )
 
 // verdict is a 500 as the API server makes it from a plain error.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

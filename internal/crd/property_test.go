@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd/sample"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/sample"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-//go:generate go run ./generate
+//go:generate go run ../dev/generate
 
 //go:embed schemas
 var schemas embed.FS

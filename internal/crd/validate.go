@@ -18,7 +18,7 @@ import (
 // Violation is one way in which a value breaks its schema. It never quotes the value,
 // which may be a secret.
 type Violation struct {
-	Path    Path
+	Path    tree.Path
 	Problem string
 	// Keys are keys under Path that complete Problem, kept apart so that callers can respell them.
 	Keys    []string
@@ -40,11 +40,11 @@ func (v *validator) add(violation Violation) {
 	v.violations = append(v.violations, violation)
 }
 
-func (v *validator) report(path Path, problem string, keys ...string) {
+func (v *validator) report(path tree.Path, problem string, keys ...string) {
 	v.add(Violation{Path: path, Problem: problem, Keys: keys})
 }
 
-func (v *validator) check(s *Schema, value any, path Path) {
+func (v *validator) check(s *Schema, value any, path tree.Path) {
 	if tree.IsUnknown(value) || s.Language != nil {
 		return
 	}
@@ -69,7 +69,7 @@ func (v *validator) check(s *Schema, value any, path Path) {
 	}
 }
 
-func (v *validator) checkObject(s *Schema, object map[string]any, path Path) {
+func (v *validator) checkObject(s *Schema, object map[string]any, path tree.Path) {
 	var misspelt []string
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if field, allowed := s.Field(key); allowed {
@@ -102,14 +102,14 @@ func (v *validator) checkObject(s *Schema, object map[string]any, path Path) {
 }
 
 // A near miss is a slip. Any other value may come from a newer Kubernetes.
-func (v *validator) checkPodEnum(s *Schema, text string, path Path) {
+func (v *validator) checkPodEnum(s *Schema, text string, path tree.Path) {
 	if s.PodEnum != nil && text != "" && !slices.Contains(s.PodEnum, text) {
 		_, nearMiss := tree.Closest(text, s.PodEnum)
 		v.add(Violation{Path: path, Problem: NotOneOf(text, s.PodEnum), Warning: !nearMiss})
 	}
 }
 
-func (v *validator) checkList(s *Schema, list []any, path Path) {
+func (v *validator) checkList(s *Schema, list []any, path tree.Path) {
 	seen := map[string]bool{}
 	for i, item := range list {
 		v.check(s.item(), item, path.Index(i))

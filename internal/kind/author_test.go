@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd/definition"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

@@ -14,7 +14,7 @@ func (k *Kind) Check(args Arguments) []Finding {
 	object, findings := k.Object(args)
 	for _, field := range k.Fields {
 		if field.Role == Required && args[field.Name] == nil {
-			return append(findings, finding(crd.Path{}.Key(field.Name), "is required"))
+			return append(findings, finding(tree.Path{}.Key(field.Name), "is required"))
 		}
 	}
 	findings = append(findings, k.CheckMetadata(args)...)
@@ -49,7 +49,7 @@ func (k *Kind) word(violation crd.Violation, args Arguments) Finding {
 }
 
 func (k *Kind) spellKeys(args Arguments, keys []string) string {
-	var path crd.Path
+	var path tree.Path
 	for _, key := range keys {
 		path = path.Key(key)
 	}
@@ -57,12 +57,12 @@ func (k *Kind) spellKeys(args Arguments, keys []string) string {
 }
 
 // spell turns a path in the object into the path in the arguments that made it.
-func spell(fields []Field, args any, path crd.Path) crd.Path {
+func spell(fields []Field, args any, path tree.Path) tree.Path {
 	field := fieldOn(fields, path)
 	if field == nil {
 		return path
 	}
-	spelled := crd.Path{}.Key(field.Name)
+	spelled := tree.Path{}.Key(field.Name)
 	value, rest := tree.Get(args, field.Name), path[min(len(field.keys()), len(path)):]
 	switch {
 	case len(rest) == 0:
@@ -90,13 +90,13 @@ func spell(fields []Field, args any, path crd.Path) crd.Path {
 }
 
 // fieldOn returns the field that holds the most of path or, failing that, the first one under it.
-func fieldOn(fields []Field, path crd.Path) *Field {
+func fieldOn(fields []Field, path tree.Path) *Field {
 	var holder, below *Field
 	for i := range fields {
 		field := &fields[i]
 		keys := field.keys()
 		shared := min(len(keys), len(path))
-		if shared == 0 || !slices.EqualFunc(keys[:shared], path[:shared], func(key string, step crd.Step) bool { return key == step.Key }) {
+		if shared == 0 || !slices.EqualFunc(keys[:shared], path[:shared], func(key string, step tree.Step) bool { return key == step.Key }) {
 			continue
 		}
 		if len(keys) <= len(path) && (holder == nil || len(keys) > len(holder.keys())) {

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -90,7 +89,7 @@ func composeManagerLabel(args Arguments, object Object) (Object, []Finding) {
 }
 
 func checkManagerLabel(args Arguments, _ Object) []Finding {
-	var root crd.Path
+	var root tree.Path
 	manager, label := args["cluster_manager"], tree.Get(args, "labels", managerLabel)
 	if manager == "" {
 		return []Finding{finding(root.Key("cluster_manager"), "must not be empty")}

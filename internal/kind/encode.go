@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -39,16 +38,16 @@ type encoder struct {
 	findings []Finding
 }
 
-func (e *encoder) fail(path crd.Path, problem string) {
+func (e *encoder) fail(path tree.Path, problem string) {
 	e.findings = append(e.findings, finding(path, problem))
 }
 
 // finding words a problem at a place in the arguments.
-func finding(path crd.Path, problem string) Finding {
+func finding(path tree.Path, problem string) Finding {
 	return Finding{Argument: path[0].Key, Summary: path.String() + " " + problem}
 }
 
-func (e *encoder) fields(fields []Field, args Arguments, path crd.Path) Object {
+func (e *encoder) fields(fields []Field, args Arguments, path tree.Path) Object {
 	object := Object{}
 	for i := range fields {
 		field := &fields[i]
@@ -63,7 +62,7 @@ func (e *encoder) fields(fields []Field, args Arguments, path crd.Path) Object {
 	return object
 }
 
-func (e *encoder) value(field *Field, value any, path crd.Path) any {
+func (e *encoder) value(field *Field, value any, path tree.Path) any {
 	if tree.IsUnknown(value) {
 		return value
 	}
@@ -82,7 +81,7 @@ func (e *encoder) value(field *Field, value any, path crd.Path) any {
 	return withoutNulls(value)
 }
 
-func (e *encoder) blocks(field *Field, blocks []any, path crd.Path) any {
+func (e *encoder) blocks(field *Field, blocks []any, path tree.Path) any {
 	if len(blocks) == 0 {
 		return nil
 	}
@@ -120,7 +119,7 @@ func blockName(block any, index int) string {
 	return fmt.Sprintf("(block %d)", index)
 }
 
-func (e *encoder) entries(field *Field, values Arguments, path crd.Path) any {
+func (e *encoder) entries(field *Field, values Arguments, path tree.Path) any {
 	var list []any
 	for _, name := range entryNames(values) {
 		value := values[name]
@@ -136,7 +135,7 @@ func (e *encoder) entries(field *Field, values Arguments, path crd.Path) any {
 }
 
 // parse returns JSON text as a tree. The parser's own message could quote the content.
-func (e *encoder) parse(text string, path crd.Path) any {
+func (e *encoder) parse(text string, path tree.Path) any {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	var value any

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -41,7 +40,7 @@ var (
 
 // CheckMetadata returns the mistakes in the name, namespace, labels and annotations.
 func (k *Kind) CheckMetadata(args Arguments) []Finding {
-	var root crd.Path
+	var root tree.Path
 	findings := checkText(root.Key("name"), args["name"], validation.IsDNS1123Subdomain)
 	if name, ok := args["name"].(string); ok && !k.Namespaced() && name != k.OnlyName {
 		findings = []Finding{finding(root.Key("name"), fmt.Sprintf("must be %q, the only name that the operator accepts. Leave it out", k.OnlyName))}
@@ -64,7 +63,7 @@ func (k *Kind) CheckMetadata(args Arguments) []Finding {
 	return findings
 }
 
-func checkLabels(path crd.Path, labels any) []Finding {
+func checkLabels(path tree.Path, labels any) []Finding {
 	var findings []Finding
 	for _, key := range entryNames(tree.At[Arguments](labels)) {
 		findings = append(findings, checkKey(path.Key(key), key)...)
@@ -73,7 +72,7 @@ func checkLabels(path crd.Path, labels any) []Finding {
 	return findings
 }
 
-func checkKey(path crd.Path, key string) []Finding {
+func checkKey(path tree.Path, key string) []Finding {
 	if problems := validation.IsQualifiedName(key); len(problems) > 0 {
 		return []Finding{finding(path, "is not a valid key: "+strings.Join(problems, "; "))}
 	}
@@ -81,7 +80,7 @@ func checkKey(path crd.Path, key string) []Finding {
 }
 
 // checkText applies one of Kubernetes' rules to value, if that is a known string.
-func checkText(path crd.Path, value any, rule func(string) []string) []Finding {
+func checkText(path tree.Path, value any, rule func(string) []string) []Finding {
 	if text, ok := value.(string); ok {
 		if problems := rule(text); len(problems) > 0 {
 			return []Finding{finding(path, "is not valid: "+strings.Join(problems, "; "))}

@@ -3,7 +3,6 @@ package kind
 import (
 	"slices"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -57,7 +56,7 @@ func withNullsOf(prior, value any) any {
 }
 
 // countingNulls turns a path in withoutNulls(value) into the path in value.
-func countingNulls(value any, path crd.Path) crd.Path {
+func countingNulls(value any, path tree.Path) tree.Path {
 	path = slices.Clone(path)
 	for i := range path {
 		step, list := &path[i], tree.At[[]any](value)

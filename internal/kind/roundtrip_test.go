@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd/sample"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/sample"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

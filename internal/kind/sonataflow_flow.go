@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/utils/lru"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
+	found "github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 )
@@ -19,7 +19,7 @@ const headerPrefix = "sonataflow.org/"
 type loadedFlow struct {
 	// document is nil if the findings keep the flow from being read, or it is unknown.
 	document *workflow.Document
-	findings []workflow.Finding
+	findings []found.Finding
 	flow     func() map[string]any
 }
 
@@ -72,7 +72,7 @@ func checkFlow(args Arguments) []Finding {
 	header := document.Header()
 	for _, key := range slices.Sorted(maps.Keys(header)) {
 		if set, ok := tree.Get(args, "annotations", headerPrefix+key).(string); ok && set != header[key] {
-			overridden := finding(crd.Path{}.Key("annotations").Key(headerPrefix+key), fmt.Sprintf("overrides the flow's own %s", key))
+			overridden := finding(tree.Path{}.Key("annotations").Key(headerPrefix+key), fmt.Sprintf("overrides the flow's own %s", key))
 			overridden.Warning = true
 			findings = append(findings, overridden)
 		}
@@ -87,10 +87,10 @@ func checkFlow(args Arguments) []Finding {
 	return append(findings, flowFindings(document.Check(tree.At[string](args, "name")))...)
 }
 
-func flowFindings(found []workflow.Finding) []Finding {
+func flowFindings(all []found.Finding) []Finding {
 	var findings []Finding
-	for _, f := range found {
-		findings = append(findings, Finding{Warning: f.Warning, Argument: "flow", Summary: "flow " + f.Message, Detail: f.Advice})
+	for _, f := range all {
+		findings = append(findings, Finding{Warning: f.Warning, Argument: "flow", Summary: "flow " + f.Summary, Detail: f.Detail})
 	}
 	return findings
 }

@@ -55,7 +55,7 @@ func isPrebuilt(object Object) bool {
 
 // checkDeployment finds what the API server stores and the operator cannot run as meant.
 func checkDeployment(args Arguments, object Object) []Finding {
-	var root crd.Path
+	var root tree.Path
 	var findings []Finding
 	annotation := root.Key("annotations").Key(profileAnnotation)
 	annotated, isAnnotated := tree.Get(args, "annotations", profileAnnotation).(string)

@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -63,7 +62,7 @@ var SyncerService = &Kind{
 	LiveWarnings: warnOfTektonConfig,
 
 	check: func(args Arguments, _ Object) []Finding {
-		var root crd.Path
+		var root tree.Path
 		findings := checkLabels(root.Key("config").Key("node_selector"), tree.Get(args, "config", "node_selector"))
 		if namespace := args["target_namespace"]; namespace != "" {
 			findings = append(findings, checkText(root.Key("target_namespace"), namespace, validation.IsDNS1123Label)...)

@@ -57,7 +57,7 @@ func draw(ctx context.Context, flow types.Dynamic) (string, error) {
 	if document == nil {
 		problems := make([]string, len(findings))
 		for i, finding := range findings {
-			problems[i] = strings.TrimSpace("flow " + finding.Message + " " + finding.Advice)
+			problems[i] = strings.TrimSpace("flow " + finding.Summary + " " + finding.Detail)
 		}
 		// Terraform ends the message with a full stop of its own.
 		return "", errors.New(strings.TrimSuffix(strings.Join(problems, "\n"), "."))

@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/convert"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
-	"github.com/kubecr/terraform-provider-kubecr/internal/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 

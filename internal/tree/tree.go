@@ -6,6 +6,7 @@
 package tree
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -125,4 +126,26 @@ func Describe(value any) string {
 		return "an object"
 	}
 	return "an unknown value"
+}
+
+// Leaves yields every value in a tree that is neither null, a list nor an object.
+func Leaves(value any) iter.Seq[any] {
+	return func(yield func(any) bool) { yieldLeaves(value, yield) }
+}
+
+func yieldLeaves(value any, yield func(any) bool) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case []any:
+		return !slices.ContainsFunc(value, func(item any) bool { return !yieldLeaves(item, yield) })
+	case map[string]any:
+		for _, item := range value {
+			if !yieldLeaves(item, yield) {
+				return false
+			}
+		}
+		return true
+	}
+	return yield(value)
 }

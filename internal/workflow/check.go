@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
 // Check returns every error and warning, in the order of the workflow. Unknown
 // values are skipped. An empty resourceName skips the check of the id.
-func (d *Document) Check(resourceName string) []Finding {
+func (d *Document) Check(resourceName string) []finding.Finding {
 	if d.root == nil {
 		return nil
 	}

@@ -18,7 +18,7 @@ func expectOneFinding(t *testing.T, warning bool, mistakes []mistake) {
 	for _, m := range mistakes {
 		text := edit(t, orders(t), m.old, m.new)
 		findings := check(text)
-		if len(findings) != 1 || findings[0].Warning != warning || !strings.Contains(findings[0].Message, m.want) {
+		if len(findings) != 1 || findings[0].Warning != warning || !strings.Contains(findings[0].Summary, m.want) {
 			t.Errorf("%q gives:\n%s\nwant only: %s", m.new, report(findings), m.want)
 		}
 		if asObject := check(parse(t, text)); len(asObject) != 1 || asObject[0].Warning != warning {
@@ -326,7 +326,7 @@ func TestUnknownValuesRaiseNoAlarmAndHideNoMistake(t *testing.T) {
 
 func TestTimeoutsAreCheckedWhileTheTypeIsUnknown(t *testing.T) {
 	state := map[string]any{"name": "A", "type": tree.Unknown{}, "timeouts": map[string]any{"eventTimeout": "5s", "branchExecTimeout": "PT1S"}}
-	if findings := check(map[string]any{"states": []any{state}}); len(findings) != 1 || !strings.Contains(findings[0].Message, `"5s"`) {
+	if findings := check(map[string]any{"states": []any{state}}); len(findings) != 1 || !strings.Contains(findings[0].Summary, `"5s"`) {
 		t.Errorf("got:\n%s", report(findings))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
@@ -93,7 +94,7 @@ func TestCorpusVerdicts(t *testing.T) {
 				if !strings.Contains(s.reason, label) {
 					continue
 				}
-				matches := func(f Finding) bool { return strings.Contains(f.Message, words) && f.Warning == s.accept }
+				matches := func(f finding.Finding) bool { return strings.Contains(f.Summary, words) && f.Warning == s.accept }
 				if !slices.ContainsFunc(findings, matches) {
 					t.Errorf("no finding for %s in %v", label, findings)
 				}
@@ -102,7 +103,7 @@ func TestCorpusVerdicts(t *testing.T) {
 			if s.accept && len(unexpected) > 0 {
 				t.Errorf("false alarms: %v", unexpected)
 			}
-			if !s.accept && !slices.ContainsFunc(findings, func(f Finding) bool { return !f.Warning }) {
+			if !s.accept && !slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning }) {
 				t.Errorf("accepted, but: %s", s.reason)
 			}
 			t.Log(unexpected)

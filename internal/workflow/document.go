@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
@@ -29,7 +30,7 @@ type Document struct {
 
 // Load reads YAML or JSON text, or a tree that may hold unknown values. It runs no
 // checks: its findings are those that keep it from returning a Document.
-func Load(flow any) (*Document, []Finding) {
+func Load(flow any) (*Document, []finding.Finding) {
 	document := &Document{}
 	var problems []source.Problem
 	switch value := flow.(type) {
@@ -100,41 +101,41 @@ func measure(value any) (size, depth int) {
 	return size, depth + 1
 }
 
-func unreadable(problems []source.Problem) []Finding {
-	findings := make([]Finding, len(problems))
+func unreadable(problems []source.Problem) []finding.Finding {
+	findings := make([]finding.Finding, len(problems))
 	for i, problem := range problems {
-		findings[i].Message = problem.Text + "."
+		findings[i].Summary = problem.Text + "."
 		if problem.Line > 0 {
-			findings[i].Message = fmt.Sprintf("line %d: %s.", problem.Line, problem.Text)
+			findings[i].Summary = fmt.Sprintf("line %d: %s.", problem.Line, problem.Text)
 		}
 	}
 	return findings
 }
 
-func notAWorkflow(flow any) []Finding {
+func notAWorkflow(flow any) []finding.Finding {
 	switch flow := flow.(type) {
 	case nil:
-		return []Finding{{Message: "is empty."}}
+		return []finding.Finding{{Summary: "is empty."}}
 	case string:
-		return []Finding{{
-			Message: "is a line of text, not a workflow.",
-			Advice:  `If it is the name of a file, pass the file's content: flow = file("orders.sw.yaml")`,
+		return []finding.Finding{{
+			Summary: "is a line of text, not a workflow.",
+			Detail:  `If it is the name of a file, pass the file's content: flow = file("orders.sw.yaml")`,
 		}}
 	case map[string]any:
 		isManifest := flow["apiVersion"] != nil && flow["kind"] != nil || tree.Get(flow, "spec", "flow") != nil
 		if isManifest && flow["states"] == nil {
-			return []Finding{{
-				Message: "is a whole Kubernetes manifest, not a workflow. Pass only its spec.flow.",
-				Advice: "Write the rest of the manifest as arguments of the resource, and:\n\n" +
+			return []finding.Finding{{
+				Summary: "is a whole Kubernetes manifest, not a workflow. Pass only its spec.flow.",
+				Detail: "Write the rest of the manifest as arguments of the resource, and:\n\n" +
 					`  flow = yamldecode(file("sonataflow.yaml")).spec.flow`,
 			}}
 		}
 		if flow["states"] == nil && tree.Get(flow, "flow", "states") != nil {
-			return []Finding{{Message: "is the spec of a SonataFlow manifest, not a workflow. Pass only what is under its flow."}}
+			return []finding.Finding{{Summary: "is the spec of a SonataFlow manifest, not a workflow. Pass only what is under its flow."}}
 		}
 		return nil
 	}
-	return []Finding{{Message: fmt.Sprintf("is %s, but a workflow is an object with states.", tree.Describe(flow))}}
+	return []finding.Finding{{Summary: fmt.Sprintf("is %s, but a workflow is an object with states.", tree.Describe(flow))}}
 }
 
 // Header returns those of description, version, expressionLang, name and key that are set and known.

@@ -112,7 +112,7 @@ func TestUnreadableFlows(t *testing.T) {
 		"a: &self [*self]":             "is nested more than 200 levels deep.",
 		"a: &self {<<: *self, b: two}": "is nested more than 200 levels deep.",
 	} {
-		if document, findings := Load(flow); document != nil || len(findings) != 1 || !strings.HasPrefix(findings[0].Message, want) {
+		if document, findings := Load(flow); document != nil || len(findings) != 1 || !strings.HasPrefix(findings[0].Summary, want) {
 			t.Errorf("%q gives %v, want %s", flow, findings, want)
 		}
 	}
@@ -143,7 +143,7 @@ func pastTheLimits() map[string]any {
 func TestLimits(t *testing.T) {
 	for name, flow := range pastTheLimits() {
 		words, _, _ := strings.Cut(name, ",")
-		if document, findings := Load(flow); document != nil || len(findings) != 1 || !strings.Contains(findings[0].Message, words) {
+		if document, findings := Load(flow); document != nil || len(findings) != 1 || !strings.Contains(findings[0].Summary, words) {
 			t.Errorf("%s: got %v", name, findings)
 		}
 	}

@@ -8,17 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
-
-// Finding is a mistake in a workflow, or a warning about it.
-type Finding struct {
-	Warning bool
-	// Message is one line that reads on from "flow ". No two findings share one.
-	Message string
-	// Advice is an optional, longer way out.
-	Advice string
-}
 
 // place is where a value stands, in the author's spelling.
 type place struct {
@@ -122,7 +114,7 @@ func (c *checker) locate(at *place) string {
 	return at.path(nil)
 }
 
-func (c *checker) findings() []Finding {
+func (c *checker) findings() []finding.Finding {
 	if c.lines != nil {
 		for _, r := range c.remarks {
 			r.line = c.lines.Of(r.at.steps(nil))
@@ -131,7 +123,7 @@ func (c *checker) findings() []Finding {
 	slices.SortStableFunc(c.remarks, func(a, b *remark) int {
 		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.at.order, b.at.order))
 	})
-	var findings []Finding
+	var findings []finding.Finding
 	seen := map[string]bool{}
 	for _, r := range c.remarks {
 		message := r.message(false)
@@ -140,7 +132,7 @@ func (c *checker) findings() []Finding {
 		}
 		if !seen[message] {
 			seen[message] = true
-			findings = append(findings, Finding{Warning: r.warning, Message: message, Advice: r.advice})
+			findings = append(findings, finding.Finding{Warning: r.warning, Summary: message, Detail: r.advice})
 		}
 	}
 	return findings

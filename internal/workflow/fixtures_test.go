@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -51,7 +52,7 @@ func load(t testing.TB, flow any) *Document {
 	return document
 }
 
-func check(flow any) []Finding {
+func check(flow any) []finding.Finding {
 	document, findings := Load(flow)
 	if document != nil {
 		findings = document.Check("orders")
@@ -59,14 +60,14 @@ func check(flow any) []Finding {
 	return findings
 }
 
-func hasError(findings []Finding) bool {
-	return slices.ContainsFunc(findings, func(f Finding) bool { return !f.Warning })
+func hasError(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning })
 }
 
-func report(findings []Finding) string {
+func report(findings []finding.Finding) string {
 	var lines []string
 	for _, f := range findings {
-		lines = append(lines, map[bool]string{false: "Error: ", true: "Warning: "}[f.Warning]+f.Message)
+		lines = append(lines, map[bool]string{false: "Error: ", true: "Warning: "}[f.Warning]+f.Summary)
 	}
 	return strings.Join(lines, "\n")
 }

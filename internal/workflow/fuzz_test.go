@@ -22,10 +22,10 @@ func survives(t *testing.T, text string) {
 	}
 	seen := map[string]bool{}
 	for _, finding := range findings {
-		if seen[finding.Message] || strings.Contains(finding.Message, "\n") {
-			t.Errorf("%q: repeated, or not one line: %q", text, finding.Message)
+		if seen[finding.Summary] || strings.Contains(finding.Summary, "\n") {
+			t.Errorf("%q: repeated, or not one line: %q", text, finding.Summary)
 		}
-		seen[finding.Message] = true
+		seen[finding.Summary] = true
 	}
 }
 
@@ -63,8 +63,8 @@ func FuzzStrings(f *testing.F) {
 				"type": "sleep", "duration": text, "stateDataFilter": map[string]any{"input": text},
 			}},
 		}) {
-			if strings.Contains(finding.Message, "\n") {
-				t.Errorf("not one line: %q", finding.Message)
+			if strings.Contains(finding.Summary, "\n") {
+				t.Errorf("not one line: %q", finding.Summary)
 			}
 		}
 	})

@@ -1,0 +1,133 @@
+package acceptance
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// corpusEntry is a public workflow file or manifest, with its expected verdict.
+type corpusEntry struct {
+	name, file, text, reason string
+	accept, fitsOldest       bool
+}
+
+func corpusEntries(t *testing.T) []corpusEntry {
+	t.Helper()
+	dir := os.Getenv(testcluster.SharedDirVariable)
+	if dir == "" {
+		t.Skipf("%s is not set", testcluster.SharedDirVariable)
+	}
+	var entries []corpusEntry
+	for i, row := range strings.Split(strings.TrimSpace(textOfFile(t, dir, "corpus", "index.tsv")), "\n")[1:] {
+		columns := strings.Split(row, "\t")
+		entries = append(entries, corpusEntry{
+			name: fmt.Sprintf("w%03d", i), file: columns[0], text: textOfFile(t, dir, "corpus", columns[0]),
+			accept: columns[1] == "accept", reason: columns[2], fitsOldest: columns[3] == "ok",
+		})
+	}
+	return entries
+}
+
+func (e corpusEntry) isManifest() bool {
+	return filepath.Dir(e.file) == "manifests"
+}
+
+// arguments passes a workflow file as text, and a manifest's flow as an object.
+func (e corpusEntry) arguments(t *testing.T, namespace string) kind.Arguments {
+	t.Helper()
+	args := kind.Arguments{"flow": e.text}
+	if e.isManifest() {
+		args = argumentsFor(kind.SonataFlow, fromYAML(t, e.text))
+	}
+	args["name"], args["namespace"] = e.name, namespace
+	return args
+}
+
+// content returns what the cluster must hold, as read without the provider's own parser.
+func (e corpusEntry) content(t *testing.T) map[string]any {
+	t.Helper()
+	if e.isManifest() {
+		manifest := fromYAML(t, e.text)
+		metadata := map[string]any{"labels": tree.Get(manifest, "metadata", "labels"), "annotations": tree.Get(manifest, "metadata", "annotations")}
+		return map[string]any{"metadata": metadata, "spec": withLongForms(tree.At[map[string]any](manifest, "spec"))}
+	}
+	text := e.text
+	if !strings.HasPrefix(text, "{") {
+		var document any
+		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+			t.Fatalf("%s: %v", e.file, err)
+		}
+		text = toJSON(t, document)
+	}
+	flow, annotations := fromYAML(t, text), map[string]any{}
+	for _, key := range []string{"description", "version", "expressionLang", "name", "key"} {
+		if value, ok := flow[key].(string); ok {
+			annotations["sonataflow.org/"+key] = value
+		}
+		delete(flow, key)
+	}
+	for _, key := range []string{"id", "specVersion", "extensions"} {
+		delete(flow, key)
+	}
+	return map[string]any{"metadata": map[string]any{"annotations": annotations}, "spec": withLongForms(map[string]any{"flow": flow})}
+}
+
+// withLongForms spells out the short forms that the CRD does not take.
+func withLongForms(spec map[string]any) map[string]any {
+	for long, keys := range map[string][]string{
+		"schema":   {"flow", "dataInputSchema"},
+		"duration": {"flow", "timeouts", "workflowExecTimeout"},
+		"total":    {"flow", "timeouts", "stateExecTimeout"},
+	} {
+		if short, ok := tree.Get(spec, keys...).(string); ok {
+			spec = tree.With(spec, map[string]any{long: short}, keys...)
+		}
+	}
+	return spec
+}
+
+func appliesCorpus(t *testing.T, c *testcluster.Cluster, fits func(corpusEntry) bool) {
+	entries := slices.DeleteFunc(corpusEntries(t), func(e corpusEntry) bool { return !e.accept || !fits(e) })
+	if len(entries) == 0 {
+		t.Fatal("the corpus has nothing to apply")
+	}
+	namespace, resources := c.Namespace(t), map[string]any{}
+	for _, entry := range entries {
+		resources["kubecr_sonataflow."+entry.name] = entry.arguments(t, namespace)
+	}
+	w := newWorkspace(t, providerBlock(c.Kubeconfig))
+	w.declare(resources)
+	w.apply()
+	for _, entry := range entries {
+		hasLeaves(t, entry.file+": ", objectIn(t, c, kind.SonataFlow, namespace, entry.name).read(), entry.content(t), nil)
+	}
+	w.plansNothing()
+	t.Logf("%d files applied", len(entries))
+}
+
+func TestValidateRefusesTheFaultyPublicWorkflows(t *testing.T) {
+	t.Parallel()
+	entries := slices.DeleteFunc(corpusEntries(t), func(e corpusEntry) bool { return e.accept })
+	resources := map[string]any{}
+	for _, entry := range entries {
+		resources["kubecr_sonataflow."+entry.name] = entry.arguments(t, "default")
+	}
+	w := newWorkspace(t, "")
+	w.declare(resources)
+	found := w.findings(1)
+	for _, entry := range entries {
+		if !slices.ContainsFunc(found, func(line string) bool { return strings.HasPrefix(line, "error: "+entry.name+": flow ") }) {
+			t.Errorf("%s passed, but: %s", entry.file, entry.reason)
+		}
+	}
+}

@@ -1,0 +1,236 @@
+package acceptance
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+var (
+	examplesFolder = os.DirFS("../../../examples")
+	// The examples name whichever registry namespace main.go sets, and the tests' mirror has one.
+	exampleSource = regexp.MustCompile(`"[a-z0-9-]+/kubecr"`)
+	// What a run in the example's own folder leaves there belongs to another cluster.
+	exampleLeftovers = regexp.MustCompile(`^\.|\.tfstate|\.tfvars|override\.tf`)
+)
+
+func TestTheWorkflowProjectExample(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	w := exampleWorkspace(t, "workflow-project")
+	contains(t, w.must("test"), "4 passed, 0 failed")
+
+	w.write("shipping/specs/v2/Carrier.yaml", "openapi: 3.0.3\n")
+	w.applyExample(shared, namespace)
+	shipping := objectIn(t, shared, kind.SonataFlow, namespace, "shipping")
+	equalJSON(t, shipping.get("spec", "podTemplate"), `{"replicas": 2, "container": {
+		"env": [{"name": "CARRIER_URL", "value": "https://carrier.example.com"}], "resources": {"limits": {"memory": "1Gi"}}}}`)
+	equalJSON(t, shipping.get("spec", "persistence", "postgresql"),
+		`{"secretRef": {"name": "postgres-credentials"}, "serviceRef": {"name": "postgres", "databaseSchema": "shipping"}}`)
+	equalJSON(t, shipping.get("spec", "resources", "configMaps"), `[
+		{"configMap": {"name": "shipping-schemas"}, "workflowPath": "schemas"},
+		{"configMap": {"name": "shipping-specs"}, "workflowPath": "specs"},
+		{"configMap": {"name": "shipping-specs-v2"}, "workflowPath": "specs/v2"}]`)
+	for name, file := range map[string]string{
+		"shipping-props": "application.properties", "shipping-schemas": "schemas/parcel.json",
+		"shipping-specs": "specs/carrier.yaml", "shipping-specs-v2": "specs/v2/Carrier.yaml",
+	} {
+		configMap, err := shared.Typed.CoreV1().ConfigMaps(namespace).Get(t.Context(), name, metav1.GetOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := fs.ReadFile(os.DirFS(w.dir), "shipping/"+file)
+		if err != nil || len(configMap.Data) != 1 || configMap.Data[filepath.Base(file)] != string(want) {
+			t.Errorf("%s holds %q, want only %s (%v)", name, configMap.Data, file, err)
+		}
+	}
+	w.destroy()
+}
+
+func TestTheEventDrivenExample(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	exampleWorkspace(t, "event-driven").applyExample(shared, namespace)
+	checkout := objectIn(t, shared, kind.SonataFlow, namespace, "checkout")
+	equalJSON(t, checkout.get("spec", "sources"), `[
+		{"eventType": "shop.order.placed", "ref": {"apiVersion": "eventing.knative.dev/v1", "kind": "Broker", "name": "orders"}},
+		{"eventType": "shop.payment.received", "ref": {"apiVersion": "eventing.knative.dev/v1", "kind": "Broker", "name": "payments"}}]`)
+	equalJSON(t, checkout.get("spec", "sink", "ref", "name"), `"orders"`)
+	equalJSON(t, tree.Get(tree.At[[]any](checkout.read(), "spec", "flow", "states")[0], "onEvents"),
+		`[{"eventRefs": ["orderPlaced"], "eventDataFilter": {"toStateData": "${ .order }"}}]`)
+}
+
+// They take turns on a cluster of their own, because there is only one SyncerService.
+func TestTheExamplesWithASyncerService(t *testing.T) {
+	t.Parallel()
+	c := testcluster.Private(t, definition.Definitions(definition.Newest)...)
+	syncer := func(t *testing.T) object { return objectIn(t, c, kind.SyncerService, "", kind.SyncerService.OnlyName) }
+
+	t.Run("the quickstart creates one object of each kind", func(t *testing.T) {
+		w := exampleWorkspace(t, "quickstart")
+		contains(t, w.applyExample(c, c.Namespace(t)), "3 added")
+		w.destroy()
+	})
+
+	t.Run("the fleet lists its healthy clusters", func(t *testing.T) {
+		namespace := c.Namespace(t)
+		w := exampleWorkspace(t, "fleet")
+		w.applyExample(c, namespace)
+		equalJSON(t, w.tree("output", "-json", "healthy_clusters"), `{"eu1": "https://eu1.example.com", "us1": "https://us1.example.com"}`)
+		equalJSON(t, syncer(t).get("spec", "config", "nodeSelector"), `{"node-role.kubernetes.io/infra": ""}`)
+
+		w.write("fleet.auto.tfvars", `clusters = { eu2 = { server = "https://eu2.example.com", region = "eu-west-1", ca_certificate = "PEM" } }`)
+		contains(t, w.apply(), "0 added, 1 changed, 2 destroyed", `"eu2" = "https://eu2.example.com"`)
+		equalJSON(t, objectIn(t, c, kind.ClusterProfile, namespace, "eu2").get("status", "accessProviders"), `[{"name": "secretreader", "cluster": {
+			"server": "https://eu2.example.com", "certificate-authority-data": "UEVN",
+			"extensions": [{"name": "client.authentication.k8s.io/exec", "extension": {"clusterName": "eu2"}}]}}]`)
+		w.destroy()
+	})
+
+	t.Run("the resource pages apply, and import in each way that they show", func(t *testing.T) {
+		for _, name := range []string{"workflows", "fleet"} {
+			if _, err := c.Typed.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		w := exampleWorkspace(t)
+		w.configure(exampleText(t, "provider/provider.tf") + resourceExamples(t, "resource.tf"))
+		w.write("greeting.sw.yaml", exampleText(t, "resources/kubecr_sonataflow/greeting.sw.yaml"))
+		w.env = append(w.env, "HOME="+homeWithStaging(t, c), "TF_VAR_eu1_ca_certificate="+string(c.Config.CAData))
+		w.validateAndApply()
+		equalJSON(t, syncer(t).get("spec", "options", "deployments"), `{"workload-controller": {"spec": {"replicas": 2}}}`)
+
+		w.remove("terraform.tfstate")
+		for command := range strings.Lines(resourceExamples(t, "import.sh")) {
+			w.must(strings.Fields(command)[1:]...)
+		}
+		w.plansNothing()
+
+		files := []string{"import-by-string-id.tf"}
+		if !isOpenTofu() {
+			files = append(files, "import-by-identity.tf")
+		}
+		for _, file := range files {
+			w.remove("terraform.tfstate")
+			w.write("import.tf", resourceExamples(t, file))
+			contains(t, w.apply(), fmt.Sprintf("%d imported, 0 added, 0 changed", len(kind.All)))
+		}
+	})
+}
+
+func TestTheExecPluginExample(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	token := shared.User(t, namespace, testcluster.Allow("sonataflows.sonataflow.org", "get", "create")).Token(t)
+	w := exampleWorkspace(t, "provider/exec")
+	w.write("bin/aws", fmt.Sprintf(`#!/bin/sh
+[ "$*" = "eks get-token --cluster-name shop" ] &&
+echo '{"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCredential", "status": {"token": %q}}'
+`, token.Config.BearerToken))
+	if err := os.Chmod(filepath.Join(w.dir, "bin", "aws"), 0o700); err != nil { //nolint:gosec // It is a program.
+		t.Fatal(err)
+	}
+	eks, err := json.Marshal(map[string]string{"name": "shop", "endpoint": shared.Config.Host, "ca_data": base64.StdEncoding.EncodeToString(shared.Config.CAData)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.env = append(w.env, "TF_VAR_cluster="+string(eks), "PATH="+filepath.Join(w.dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	w.configure(workflowBlock(namespace, "orders", greeting("hello"), ""))
+	contains(t, w.validateAndApply(), "1 added")
+}
+
+// exampleWorkspace returns a workspace with a copy of the examples' folders, whose provider waits for no operator.
+func exampleWorkspace(t *testing.T, folders ...string) *workspace {
+	t.Helper()
+	w := newWorkspace(t, "")
+	w.remove("versions.tf")
+	w.write("override.tf", `provider "kubecr" { wait_for_ready = false }`)
+	for _, folder := range folders {
+		err := fs.WalkDir(examplesFolder, folder, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case entry.IsDir() && exampleLeftovers.MatchString(entry.Name()):
+				return fs.SkipDir
+			case !entry.IsDir() && !exampleLeftovers.MatchString(entry.Name()):
+				w.write(strings.TrimPrefix(path, folder), exampleText(t, path))
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.must("init")
+	}
+	return w
+}
+
+func exampleText(t *testing.T, path string) string {
+	t.Helper()
+	text, err := fs.ReadFile(examplesFolder, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return exampleSource.ReplaceAllString(string(text), `"kubecr/kubecr"`)
+}
+
+// resourceExamples joins every resource's example file of one name.
+func resourceExamples(t *testing.T, name string) string {
+	t.Helper()
+	var all strings.Builder
+	for _, k := range kind.All {
+		all.WriteString(exampleText(t, "resources/kubecr_"+k.TypeName+"/"+name))
+	}
+	return all.String()
+}
+
+// homeWithStaging returns a home folder whose kubeconfig reaches c only through the context "staging".
+func homeWithStaging(t *testing.T, c *testcluster.Cluster) string {
+	t.Helper()
+	home := t.TempDir()
+	config, err := clientcmd.LoadFromFile(c.Kubeconfig)
+	if err != nil {
+		t.Fatal(err)
+	}
+	config.Contexts["staging"], config.CurrentContext = config.Contexts[config.CurrentContext], ""
+	if err := clientcmd.WriteToFile(*config, filepath.Join(home, ".kube", "config")); err != nil {
+		t.Fatal(err)
+	}
+	return home
+}
+
+func (w *workspace) remove(name string) {
+	w.t.Helper()
+	if err := os.Remove(filepath.Join(w.dir, name)); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *workspace) applyExample(c *testcluster.Cluster, namespace string) string {
+	w.t.Helper()
+	w.write("terraform.tfvars", fmt.Sprintf("kubeconfig = %q\nnamespace = %q\n", c.Kubeconfig, namespace))
+	return w.validateAndApply()
+}
+
+// validateAndApply also requires that nothing warns, and that the next plan is empty.
+func (w *workspace) validateAndApply() string {
+	w.t.Helper()
+	output := w.must("validate") + w.apply() + w.plansNothing()
+	lacks(w.t, output, "Warning")
+	return output
+}

@@ -1,0 +1,177 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
+)
+
+// lifeCycle is a case in which each contender creates, plans, updates and destroys a workload.
+type lifeCycle struct {
+	name string
+	workload
+	roundTrip time.Duration
+	rounds    int
+	small     bool // slow contenders run it too, by default once
+	long      bool // runs only when -cases picks it
+}
+
+var lifeCycles = []lifeCycle{
+	{name: "string-1", workload: workflows(1, 4), rounds: 5, small: true},
+	{name: "string-20", workload: workflows(20, 4), rounds: 3, small: true},
+	{name: "string-100", workload: workflows(100, 4), rounds: 3},
+	{name: "string-1000", workload: workflows(1000, 4), rounds: 1, long: true},
+	{name: "string-5x500", workload: workflows(5, 500), rounds: 3},
+	{name: "string-100-30ms", workload: workflows(100, 4), rounds: 3, roundTrip: 30 * time.Millisecond},
+	{name: "object-1", workload: workflows(1, 4).asObject(), rounds: 5},
+	{name: "object-100", workload: workflows(100, 4).asObject(), rounds: 3},
+	{name: "object-5x500", workload: workflows(5, 500).asObject(), rounds: 3},
+	{name: "profile-1", workload: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true},
+	{name: "profile-100", workload: workload{kind: clusterProfile, objects: 100}, rounds: 3},
+	{name: "syncer-1", workload: workload{kind: syncerService, objects: 1}, rounds: 5, small: true},
+}
+
+var steps = [...]struct {
+	name     string
+	args     []string
+	expected string // in the output; N is the number of objects
+	revision int    // in the cluster afterwards
+}{
+	{"create", []string{"apply", "-auto-approve"}, "Resources: N added, 0 changed, 0 destroyed", 1},
+	{"plan", []string{"plan", "-detailed-exitcode"}, "no changes are needed", 1},
+	{"update", []string{"apply", "-auto-approve"}, "Resources: 0 added, N changed, 0 destroyed", 2},
+	{"destroy", []string{"destroy", "-auto-approve"}, "Resources: N destroyed", gone},
+}
+
+// round is one contender's pass through the steps.
+type round struct {
+	costs     [len(steps)]cost
+	stateSize int64 // after create
+}
+
+type lifeCycleResult struct {
+	lifeCycle
+	contender *contender
+	rounds    []round
+}
+
+func (a *arena) runLifeCycles(ctx context.Context) ([]lifeCycleResult, error) {
+	var results []lifeCycleResult
+	warm := map[*contender]bool{}
+	for _, c := range lifeCycles {
+		if !a.cases.pick(c.name) || c.long && len(a.cases) == 0 {
+			continue
+		}
+		var entries []lifeCycleResult
+		for _, contender := range contenders {
+			if !a.contenders.pick(contender.name) || contender.slow && !c.small {
+				continue
+			}
+			entries = append(entries, lifeCycleResult{lifeCycle: c, contender: contender})
+			// The first run reads a provider from disk, and makes the server build its OpenAPI documents.
+			if !warm[contender] && !a.hold {
+				warm[contender] = true
+				if _, err := a.runRound(ctx, lifeCycle{name: "warm-up", workload: workflows(1, 4)}, contender); err != nil {
+					return results, fmt.Errorf("warm-up, %s: %w", contender.name, err)
+				}
+			}
+		}
+		if err := a.interleave(ctx, c, entries); err != nil {
+			return results, err
+		}
+		results = append(results, entries...)
+	}
+	return results, nil
+}
+
+// interleave has the contenders take turns, each round in another order, so that a change in
+// the machine's speed falls on all of them.
+func (a *arena) interleave(ctx context.Context, c lifeCycle, entries []lifeCycleResult) error {
+	for number := range a.rounds(c.rounds) {
+		for turn := range entries {
+			entry := &entries[(number+turn)%len(entries)]
+			if entry.contender.slow && number >= a.rounds(1) {
+				continue
+			}
+			round, err := a.runRound(ctx, c, entry.contender)
+			if err != nil {
+				return fmt.Errorf("%s, %s: %w", c.name, entry.contender.name, err)
+			}
+			entry.rounds = append(entry.rounds, round)
+		}
+	}
+	return nil
+}
+
+func (a *arena) runRound(ctx context.Context, c lifeCycle, contender *contender) (round, error) {
+	kubeconfig, disconnect, err := a.connect(c.roundTrip)
+	if err != nil {
+		return round{}, err
+	}
+	defer disconnect()
+	work, err := a.workspace(ctx, contender, kubeconfig)
+	if err != nil {
+		return round{}, err
+	}
+	defer work.Remove()
+	if err := work.Write("main.tf", contender.resource(c.workload, inputFile("${count.index}"))); err != nil {
+		return round{}, err
+	}
+
+	var result round
+	var times strings.Builder
+	for i, step := range steps {
+		if step.revision != gone {
+			if err := c.writeInputs(work, contender, step.revision); err != nil {
+				return round{}, err
+			}
+		}
+		if result.costs[i], err = a.measure(ctx, work, strings.Replace(step.expected, "N", strconv.Itoa(c.objects), 1), step.args...); err != nil {
+			return round{}, fmt.Errorf("%s: %w", step.name, err)
+		}
+		if err := a.verify(ctx, c.workload, contender, step.revision); err != nil {
+			return round{}, fmt.Errorf("after %s: %w", step.name, err)
+		}
+		if i == 0 {
+			state, err := os.Stat(filepath.Join(work.Dir, "terraform.tfstate"))
+			if err != nil {
+				return round{}, err
+			}
+			result.stateSize = state.Size()
+		}
+		if a.hold {
+			log.Printf("Holding until interrupted: %s -chdir=%s plan", a.cli, work.Dir)
+			<-ctx.Done()
+			return round{}, ctx.Err()
+		}
+		fmt.Fprintf(&times, "  %s %.2f s", step.name, result.costs[i].elapsed.Seconds())
+	}
+	log.Printf("%-16s %-20s%s", c.name, contender.name, &times)
+	return result, nil
+}
+
+// connect returns a kubeconfig for the cluster as it would be at a distance.
+func (a *arena) connect(roundTrip time.Duration) (kubeconfig string, disconnect func(), err error) {
+	if roundTrip == 0 {
+		return a.cluster.Kubeconfig, func() {}, nil
+	}
+	proxy, err := faultproxy.Start(a.cluster.Config)
+	if err != nil {
+		return "", nil, err
+	}
+	proxy.SetRoundTrip(roundTrip)
+	kubeconfig = a.cluster.Kubeconfig + ".distant"
+	if err := testcluster.WriteKubeconfig(kubeconfig, proxy.Config()); err != nil {
+		proxy.Close()
+		return "", nil, err
+	}
+	return kubeconfig, proxy.Close, nil
+}

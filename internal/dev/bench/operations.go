@@ -1,0 +1,177 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/tools/workspace"
+)
+
+// operation is a case outside the life cycle, which only this provider runs.
+type operation struct {
+	name string
+	workload
+	script func(workload) script
+}
+
+// script is a command and what it works on.
+type script struct {
+	args     []string
+	expected string // in the output
+	config   string
+	query    string // the content of a .tfquery.hcl file
+	seeded   bool   // the objects exist beforehand
+	refuses  bool   // the command must fail once a workflow is broken
+}
+
+var operations = []operation{
+	{"validate-1", workflows(1, 4), validate},
+	{"validate-100", workflows(100, 4), validate},
+	{"validate-5x500", workflows(5, 500), validate},
+	{"import-1", workflows(1, 4), importBlocks},
+	{"import-100", workflows(100, 4), importBlocks},
+	{"import-5x500", workflows(5, 500), importBlocks},
+	{"list-workflows-10", workflows(10, 4), list},
+	{"list-workflows-5000", workflows(5000, 4), list},
+	{"list-profiles-10", workload{kind: clusterProfile, objects: 10}, list},
+	{"list-profiles-5000", workload{kind: clusterProfile, objects: 5000}, list},
+	{"query-10", workflows(10, 4), query},
+	{"query-1000", workflows(1000, 4), query},
+	{"diagram-4", workflows(1, 4), diagram},
+	{"diagram-500", workflows(1, 500), diagram},
+}
+
+// eachResource writes a block for each object, since validate does not expand count.
+func eachResource(w workload, also func(index int) string) string {
+	var config strings.Builder
+	for index := range w.objects {
+		arguments := w.kind.arguments(w, strconv.Quote(w.name(index)), inputFile(strconv.Itoa(index)))
+		fmt.Fprintf(&config, "resource %q %q {\n%s\n}\n%s", w.kind.resourceType, w.name(index), arguments, also(index))
+	}
+	return config.String()
+}
+
+func validate(w workload) script {
+	return script{
+		args:     []string{"validate"},
+		expected: "The configuration is valid.",
+		config:   eachResource(w, func(int) string { return "" }),
+		refuses:  true,
+	}
+}
+
+func importBlocks(w workload) script {
+	return script{
+		args:     []string{"apply", "-auto-approve"},
+		expected: fmt.Sprintf("Resources: %d imported, 0 added", w.objects),
+		config: eachResource(w, func(index int) string {
+			return fmt.Sprintf("import {\nto = %s.%[2]s\nid = \"%[3]s/%[2]s\"\n}\n", w.kind.resourceType, w.name(index), namespace)
+		}),
+		seeded: true,
+	}
+}
+
+func list(w workload) script {
+	return script{
+		args:     []string{"plan"},
+		expected: fmt.Sprintf("found = %d\n", w.objects),
+		config:   fmt.Sprintf("data \"%[1]ss\" \"all\" {}\noutput \"found\" { value = length(data.%[1]ss.all.items) }\n", w.kind.resourceType),
+		seeded:   true,
+	}
+}
+
+func query(w workload) script {
+	return script{
+		args:     []string{"query", "-json"},
+		expected: fmt.Sprintf(`"total":%d}`, w.objects),
+		query:    fmt.Sprintf("list %q \"all\" {\nprovider = kubecr\nlimit = %d\ninclude_resource = true\n}\n", w.kind.resourceType, w.objects),
+		seeded:   true,
+	}
+}
+
+func diagram(w workload) script {
+	return script{
+		args:     []string{"plan"},
+		expected: fmt.Sprintf("Ship%d", w.states/4-1),
+		config:   fmt.Sprintf("output \"diagram\" { value = provider::kubecr::workflow_diagram(%s) }\n", inputFile("0")),
+	}
+}
+
+type operationResult struct {
+	operation
+	costs []cost
+}
+
+func (a *arena) runOperations(ctx context.Context) ([]operationResult, error) {
+	var results []operationResult
+	for _, o := range operations {
+		if !a.cases.pick(o.name) || !a.contenders.pick(kubecr.name) {
+			continue
+		}
+		script := o.script(o.workload)
+		if script.query != "" && a.cli == "tofu" {
+			log.Printf("%-20s skipped: OpenTofu has no query command", o.name)
+			continue
+		}
+		costs, err := a.runOperation(ctx, o.workload, script)
+		if err != nil {
+			return results, fmt.Errorf("%s: %w", o.name, err)
+		}
+		log.Printf("%-20s %.2f s", o.name, median(costs, seconds))
+		results = append(results, operationResult{o, costs})
+	}
+	return results, nil
+}
+
+func (a *arena) runOperation(ctx context.Context, w workload, s script) ([]cost, error) {
+	work, err := a.workspace(ctx, kubecr, a.cluster.Kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	defer work.Remove()
+	if err := errors.Join(work.Write("main.tf", s.config), work.Write("main.tfquery.hcl", s.query), w.writeInputs(work, kubecr, 1)); err != nil {
+		return nil, err
+	}
+	if s.seeded {
+		if err := a.seed(ctx, w); err != nil {
+			return nil, err
+		}
+	}
+
+	costs := make([]cost, a.rounds(3))
+	for i := range costs {
+		if err := os.RemoveAll(filepath.Join(work.Dir, "terraform.tfstate")); err != nil {
+			return nil, err
+		}
+		if costs[i], err = a.measure(ctx, work, s.expected, s.args...); err != nil {
+			return nil, err
+		}
+	}
+
+	switch {
+	case s.refuses:
+		err = refusesBrokenWorkflow(ctx, work, s)
+	case s.seeded:
+		err = errors.Join(a.verify(ctx, w, kubecr, 1), a.client(w).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
+	}
+	return costs, err
+}
+
+// refusesBrokenWorkflow shows that the timed command did look at the workflows.
+func refusesBrokenWorkflow(ctx context.Context, work *workspace.Workspace, s script) error {
+	if err := work.Write("0.yaml", "{start: Only, states: [{name: Only, type: inject, data: {}, transition: Nowhere}]}"); err != nil {
+		return err
+	}
+	if output, err := work.Command(ctx, s.args...).CombinedOutput(); err == nil || !strings.Contains(string(output), "Nowhere") {
+		return fmt.Errorf("a broken workflow was not refused:\n%s", output)
+	}
+	return nil
+}

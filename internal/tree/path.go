@@ -1,0 +1,58 @@
+package tree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Path leads to a value in an object.
+type Path []Step
+
+// Step is an object's key or, where InList is set, a list's index.
+type Step struct {
+	Key    string
+	Index  int
+	InList bool
+}
+
+// Key returns the path to a key of the object at p.
+func (p Path) Key(key string) Path {
+	return append(slices.Clip(p), Step{Key: key})
+}
+
+// Index returns the path to an item of the list at p.
+func (p Path) Index(index int) Path {
+	return append(slices.Clip(p), Step{Index: index, InList: true})
+}
+
+// String writes the path as an HCL traversal.
+func (p Path) String() string {
+	var text strings.Builder
+	for i, step := range p {
+		switch {
+		case step.InList:
+			text.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case step.Key == "" || strings.ContainsFunc(step.Key, needsQuotes):
+			text.WriteString("[" + strconv.Quote(step.Key) + "]")
+		case i > 0:
+			text.WriteString("." + step.Key)
+		default:
+			text.WriteString(step.Key)
+		}
+	}
+	return text.String()
+}
+
+func needsQuotes(r rune) bool {
+	return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+}
+
+// PathOf returns the path along a chain of keys.
+func PathOf(keys ...string) Path {
+	path := make(Path, len(keys))
+	for i, key := range keys {
+		path[i].Key = key
+	}
+	return path
+}

@@ -10,8 +10,12 @@ import (
 // Finding is an error or a warning. It never quotes a value that may be secret.
 type Finding struct {
 	Warning bool
+	// Name is what checks.ignore calls this kind of finding. One with no name cannot be silenced.
+	Name string
 	// Path is the place in the input that the finding is about, if there is one.
 	Path tree.Path
+	// Line is the line of that place if the input is text, and otherwise 0.
+	Line int
 	// Summary is one line that names the place and the problem.
 	Summary string
 	// Detail is any longer way out.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
@@ -164,4 +165,12 @@ func (d *Document) usesJQ() bool {
 		return named == "jq"
 	}
 	return d.language == "" || d.language == "jq"
+}
+
+// Model returns the workflow as the runtime understands it.
+func (d *Document) Model() *model.Workflow {
+	if d.root == nil {
+		return model.Resolve(tree.Unknown{})
+	}
+	return model.Resolve(d.root)
 }

@@ -1,0 +1,118 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// The ids of the extensions that the runtime has. It cannot read a workflow with any other.
+const (
+	URIDefinitions     = "workflow-uri-definitions"
+	OutputSchema       = "workflow-output-schema"
+	FunctionNamespaces = "workflow-function-namespaces"
+)
+
+// Resolve returns the model of a workflow file's tree, which may be tree.Unknown.
+// Definitions that are given as a file name are unknown, so inline them first.
+func Resolve(flow any) *Workflow {
+	root := node{flow, tree.Path{}}
+	timeouts := root.key("timeouts")
+	w := &Workflow{
+		ID:           root.key("id").text(),
+		Name:         root.key("name").text(),
+		Version:      root.key("version").text(),
+		Language:     root.key("expressionLang").textOr(JQ),
+		KeepActive:   root.key("keepActive").flag(false),
+		Constants:    root.key("constants").data(),
+		Metadata:     root.key("metadata").data(),
+		InputSchema:  optional(root.key("dataInputSchema"), readSchema),
+		ExecTimeout:  optional(timeouts.key("workflowExecTimeout"), readExecTimeout),
+		EventTimeout: timeouts.key("eventTimeout").text(),
+		Functions:    each(root.key("functions"), readFunction),
+		Events:       each(root.key("events"), readEvent),
+		Errors:       each(root.key("errors"), readError),
+	}
+	w.functions = byName(w.Functions, func(f *Function) Text { return f.Name })
+	w.events = byName(w.Events, func(e *Event) Text { return e.Name })
+	w.errors = byName(w.Errors, func(e *Error) Text { return e.Name })
+	w.Extensions = each(root.key("extensions"), w.readExtension)
+	w.readStates(root.key("states"))
+
+	_, start := root.key("start").expand("stateName")
+	if w.Start = refer(start, w.states); !root.key("start").isSet() && len(w.States) > 0 {
+		w.Start.Value, w.Start.Target = w.States[0].Name.Value, w.States[0]
+	}
+	return w
+}
+
+// readStates names all states before it reads any, since they refer to each other.
+func (w *Workflow) readStates(list node) {
+	nodes := each(list, func(n node) node { return n })
+	for _, n := range nodes {
+		w.States = append(w.States, &State{Part: n.part(), Name: n.key("name").text(), Type: n.key("type").text()})
+	}
+	w.states = byName(w.States, func(s *State) Text { return s.Name })
+	for i, n := range nodes {
+		w.readState(w.States[i], n)
+	}
+}
+
+func readSchema(n node) *Schema {
+	n, location := n.expand("schema")
+	return &Schema{Part: n.part(), Location: location.data(), FailOnValidationErrors: n.key("failOnValidationErrors").flag(true)}
+}
+
+func readExecTimeout(n node) *ExecTimeout {
+	n, duration := n.expand("duration")
+	return &ExecTimeout{Part: n.part(), Duration: duration.text()}
+}
+
+func readFunction(n node) *Function {
+	return &Function{
+		Part:      n.part(),
+		Name:      n.key("name").text(),
+		Type:      n.key("type").textOr(RESTFunction),
+		Operation: n.key("operation").text(),
+		Metadata:  n.key("metadata").data(),
+	}
+}
+
+func readEvent(n node) *Event {
+	return &Event{
+		Part:     n.part(),
+		Name:     n.key("name").text(),
+		Type:     n.key("type").text(),
+		Source:   n.key("source").text(),
+		Kind:     n.key("kind").textOr("consumed"),
+		DataOnly: n.key("dataOnly").flag(true),
+	}
+}
+
+func readError(n node) *Error {
+	return &Error{Part: n.part(), Name: n.key("name").text(), Code: n.key("code").text()}
+}
+
+// readExtension returns the extension's id. Of two with one id, the first counts.
+func (w *Workflow) readExtension(n node) Text {
+	id := n.key("extensionid").text()
+	switch {
+	case id.Unknown:
+		w.URIAliasFile = id
+	case id.Value == OutputSchema:
+		w.OutputSchema = cmp.Or(w.OutputSchema, optional(n.key("outputSchema"), readSchema))
+	case id.Value == URIDefinitions && w.URIAliases == nil:
+		definitions := n.key("definitions")
+		aliases, isObject := definitions.value.(map[string]any)
+		w.URIAliases = make(map[string]Text, len(aliases))
+		for alias := range aliases {
+			w.URIAliases[alias] = definitions.key(alias).text()
+		}
+		if !definitions.isSet() {
+			w.URIAliasFile = n.key("uri").text()
+		} else if !isObject {
+			w.URIAliasFile = definitions.unknown().text()
+		}
+	}
+	return id
+}

@@ -8,10 +8,25 @@ import (
 	"github.com/itchyny/gojq"
 )
 
+// Visitor is given each node of a syntax tree after the nodes inside it, and may replace its content.
+type Visitor struct {
+	Query func(*gojq.Query)
+	// Term is also told whether the expression itself defines the function or variable that the term names.
+	Term func(term *gojq.Term, isBound bool)
+	Text func(*gojq.String)
+}
+
+// Visit walks the expression's syntax tree.
+func (e *Expression) Visit(visitor Visitor) {
+	walk := walker{Expression: &Expression{}, visit: visitor}
+	walk.query(e.Query)
+}
+
 // walker collects what a syntax tree needs, and the first construct that the runtime cannot parse.
 type walker struct {
 	*Expression
-	err error
+	err   error
+	visit Visitor
 	// bound holds the functions and the variables that are in scope, the innermost last.
 	bound []Signature
 	count map[Signature]int
@@ -66,6 +81,9 @@ func (w *walker) query(q *gojq.Query) {
 	w.query(q.Left)
 	w.patterns(q.Patterns)
 	w.query(q.Right)
+	if w.visit.Query != nil {
+		w.visit.Query(q)
+	}
 }
 
 func (w *walker) patterns(alternatives []*gojq.Pattern) {
@@ -122,6 +140,9 @@ func (w *walker) term(t *gojq.Term) {
 	for _, suffix := range t.SuffixList {
 		w.index(suffix.Index)
 	}
+	if w.visit.Term != nil {
+		w.visit.Term(t, t.Func != nil && w.count[Signature{t.Func.Name, len(t.Func.Args)}] > 0)
+	}
 }
 
 func (w *walker) control(t *gojq.Term) {
@@ -176,8 +197,12 @@ func (w *walker) index(i *gojq.Index) {
 }
 
 func (w *walker) text(s *gojq.String) {
-	if s != nil {
-		w.queries(s.Queries...)
+	if s == nil {
+		return
+	}
+	w.queries(s.Queries...)
+	if w.visit.Text != nil {
+		w.visit.Text(s)
 	}
 }
 

@@ -15,7 +15,7 @@ export KUBECONFIG := /dev/null
 export CHECKPOINT_DISABLE := 1
 
 .DEFAULT_GOAL := build
-.PHONY: build install generate docs lint test test-unit testacc test-load testacc-kind demo bench snapshot release
+.PHONY: build install generate docs lint test test-unit testacc test-load testacc-kind demo sandbox bench snapshot release
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(BINARY) .
@@ -66,6 +66,10 @@ testacc-kind: $(kind)
 demo: PLUGINS := $(CURDIR)/.tools/plugins
 demo: install $(kubernetes) $($(CLI))
 	go run ./internal/dev/demo -cli $(CLI) -plugins "$(PLUGINS)" examples/quickstart
+
+# A cluster with an operator, until Ctrl-C.
+sandbox: $(kubernetes)
+	go run ./internal/dev/sandbox
 
 # One case, once: make bench ARGS='-cases string-100 -repeats 1'. ARGS=-help lists the flags.
 bench: PLUGINS := $(CURDIR)/.tools/plugins

@@ -43,6 +43,8 @@ type Options struct {
 	CRDs [][]byte
 	// Flags are extra flags for kube-apiserver, without their dashes.
 	Flags map[string]string
+	// Controllers runs kube-controller-manager, so that a Deployment gets pods.
+	Controllers bool
 }
 
 // Open attaches to the cluster that KubeconfigVariable names, and without it starts one.
@@ -54,9 +56,9 @@ func Open(ctx context.Context, crds [][]byte) (*Cluster, error) {
 }
 
 // Start runs the kube-apiserver and etcd that are on PATH, on loopback and with RBAC.
-// No controller runs there. They end with Close, or with this process.
+// They end with Close, or with this process.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
-	server, err := startServer(options.Flags)
+	server, err := startServer(options)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +67,12 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 		return nil, errors.Join(err, server.stop())
 	}
 	cluster.server = server
+	if options.Controllers {
+		// The garbage collector looks for new kinds only twice a minute, so it starts after the CRDs.
+		if err := cluster.runControllers(); err != nil {
+			return nil, errors.Join(err, server.stop())
+		}
+	}
 	return cluster, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 
@@ -23,9 +24,11 @@ var tether []byte
 type server struct {
 	dir string
 	env *envtest.Environment
+	// stops end the programs and goroutines that use the server.
+	stops []func()
 }
 
-func startServer(flags map[string]string) (*server, error) {
+func startServer(options Options) (*server, error) {
 	log.SetLogger(logr.Discard()) // or envtest prints a stack trace to ask for a logger
 
 	dir, err := os.MkdirTemp("", "kubecr-cluster-")
@@ -33,13 +36,13 @@ func startServer(flags map[string]string) (*server, error) {
 		return nil, err
 	}
 	s := &server{dir: dir}
-	if err := s.start(flags); err != nil {
+	if err := s.start(options); err != nil {
 		return nil, errors.Join(err, s.stop())
 	}
 	return s, nil
 }
 
-func (s *server) start(flags map[string]string) error {
+func (s *server) start(options Options) error {
 	apiServerPath, err := s.tethered("kube-apiserver")
 	if err != nil {
 		return err
@@ -55,7 +58,11 @@ func (s *server) start(flags map[string]string) error {
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
 		Set("shutdown-send-retry-after", "true") // or an open watch delays a stop by a minute
-	for name, value := range flags {
+	if options.Controllers {
+		// envtest turns the check of a pod's ServiceAccount off, because it has nothing that makes the default one.
+		apiServer.Configure().Disable("disable-admission-plugins")
+	}
+	for name, value := range options.Flags {
 		apiServer.Configure().Set(name, value)
 	}
 	s.env = &envtest.Environment{
@@ -80,7 +87,10 @@ func (s *server) tethered(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w (make fetches it and puts it on PATH)", err)
 	}
-	script := filepath.Join(s.dir, name)
+	if program, err = filepath.Abs(program); err != nil {
+		return "", err
+	}
+	script := filepath.Join(s.dir, filepath.Base(name))
 	if err := os.Symlink(program, script+".real"); err != nil {
 		return "", err
 	}
@@ -95,6 +105,9 @@ func (s *server) kubeconfig() string {
 }
 
 func (s *server) stop() error {
+	for _, stop := range slices.Backward(s.stops) {
+		stop()
+	}
 	var err error
 	if s.env != nil {
 		err = s.env.Stop()

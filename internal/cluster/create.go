@@ -13,19 +13,19 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// CreateMark is the annotation that tells a create's lost response from a lost race.
-const CreateMark = "terraform-provider-kubecr/create-id"
+// CreateIDAnnotation is the annotation that tells a create's lost response from a lost race.
+const CreateIDAnnotation = "terraform-provider-kubecr/create-id"
 
-// MarkOf returns the mark that an object was created with.
-func MarkOf(object Object) string {
-	return tree.At[string](object, "metadata", "annotations", CreateMark)
+// CreateID returns the random ID that an object was created with.
+func CreateID(object Object) string {
+	return tree.At[string](object, "metadata", "annotations", CreateIDAnnotation)
 }
 
-// Create makes a new object that bears mark, and never adopts an existing one.
-// It waits for a CRD that is being installed. Of the new object, it may return the metadata alone.
-func (c *Client) Create(ctx context.Context, ref Ref, object Object, mark string) (Object, error) {
+// Create makes a new object that is annotated with createID, and never adopts an existing one.
+// It waits for a CRD that is being installed.
+func (c *Client) Create(ctx context.Context, ref Ref, object Object, createID string) (Object, error) {
 	c.recent.forget(ref)
-	object = tree.With(object, mark, "metadata", "annotations", CreateMark)
+	object = tree.With(object, createID, "metadata", "annotations", CreateIDAnnotation)
 	var created Object
 	sent := false
 	err := c.write(ctx, request{
@@ -37,7 +37,7 @@ func (c *Client) Create(ctx context.Context, ref Ref, object Object, mark string
 			// A proxy may have repeated even our first request, and a repeat can be
 			// refused for a quota that the original used up.
 			if err != nil && (apierrors.IsAlreadyExists(err) || sent && !IsTransient(err) && !apierrors.IsUnauthorized(err)) {
-				created, err = s.claim(ctx, ref, mark, err)
+				created, err = s.claim(ctx, ref, createID, err)
 			}
 			sent = sent || mayHaveLanded(err)
 			return err
@@ -50,11 +50,11 @@ func (c *Client) Create(ctx context.Context, ref Ref, object Object, mark string
 	return created, err
 }
 
-// claim returns the object under a name if it bears mark, and otherwise the reason for refusal.
-func (s *session) claim(ctx context.Context, ref Ref, mark string, refusal error) (Object, error) {
+// claim returns the object under a name if it has createID, and otherwise the reason for refusal.
+func (s *session) claim(ctx context.Context, ref Ref, createID string, refusal error) (Object, error) {
 	existing, err := s.get(ctx, ref)
 	switch {
-	case err == nil && MarkOf(existing) == mark:
+	case err == nil && CreateID(existing) == createID:
 		return existing, nil
 	case !apierrors.IsAlreadyExists(refusal) && !IsTransient(err):
 		return nil, refusal
@@ -84,7 +84,7 @@ func (c *Client) post(ctx context.Context, s *session, ref Ref, object Object, d
 		FieldValidation: metav1.FieldValidationStrict,
 		DryRun:          dryRunOption(dryRun),
 	}
-	created, err := s.briefResource(ref).Create(ctx, &unstructured.Unstructured{Object: object}, options)
+	created, err := s.resourceForWrite(ref, dryRun).Create(ctx, &unstructured.Unstructured{Object: object}, options)
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,9 @@ func (s *session) explainNotFound(ctx context.Context, ref Ref, err error) error
 		}
 	}
 
+	if ref.Resource.Group == "" {
+		return errForeign // Every API server has the core group, and /apis never lists it.
+	}
 	// A missing CRD answers as any web server does, so ask what only an API server can answer.
 	var groups metav1.APIGroupList
 	if err := s.discover(ctx, &groups, "/apis"); err != nil {

@@ -46,13 +46,21 @@ func (s *session) resource(ref Ref) dynamic.ResourceInterface {
 	return s.dynamic.Resource(ref.Resource).Namespace(ref.Namespace)
 }
 
-func (s *session) briefResource(ref Ref) dynamic.ResourceInterface {
-	return s.brief.Resource(ref.Resource).Namespace(ref.Namespace)
+// resourceForWrite answers a dry run with metadata alone, since only its verdict counts.
+func (s *session) resourceForWrite(ref Ref, dryRun bool) dynamic.ResourceInterface {
+	if dryRun {
+		return s.brief.Resource(ref.Resource).Namespace(ref.Namespace)
+	}
+	return s.resource(ref)
 }
 
 // within aims a request that the dynamic client cannot make at the collection that holds ref.
 func within(request *rest.Request, ref Ref) *rest.Request {
-	return request.AbsPath("apis", ref.Resource.Group, ref.Resource.Version).
+	root := "apis"
+	if ref.Resource.Group == "" {
+		root = "api"
+	}
+	return request.AbsPath(root, ref.Resource.Group, ref.Resource.Version).
 		NamespaceIfScoped(ref.Namespace, ref.Namespace != "").Resource(ref.Resource.Resource)
 }
 

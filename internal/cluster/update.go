@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +22,7 @@ type Change struct {
 	Ref Ref
 	// UID, if set, is the only object that may be changed.
 	UID string
-	// Status picks the status subresource instead of the spec, labels and annotations.
+	// Status picks the status subresource instead of the labels, the annotations and the content, such as spec or data.
 	Status bool
 	Target func(live Object) Object
 	DryRun bool
@@ -92,19 +94,20 @@ func (change Change) patch(live Object) ([]byte, error) {
 	case DeletedAt(live) != "":
 		return nil, ErrDeleting
 	}
-	sections := [][]string{{"metadata", "labels"}, {"metadata", "annotations"}, {"spec"}}
-	if change.Status {
-		sections = [][]string{{"status"}}
-	}
 	target := change.Target(live)
 	var operations []patchOperation
-	for _, section := range sections {
-		now, then := tree.At[Object](live, section...), tree.At[Object](target, section...)
-		if len(now)+len(then) > 0 && !tree.Equal(now, then) {
-			if then == nil {
-				then = Object{}
-			}
-			operations = append(operations, patchOperation{"add", "/" + strings.Join(section, "/"), then})
+	for _, section := range change.sections(live, target) {
+		now, then := tree.Get(live, section...), tree.Get(target, section...)
+		isObject := tree.At[Object](now) != nil || tree.At[Object](then) != nil
+		path := "/" + strings.Join(section, "/")
+		switch {
+		case tree.Equal(now, then), isObject && len(tree.At[Object](now))+len(tree.At[Object](then)) == 0:
+		case then != nil:
+			operations = append(operations, patchOperation{"add", path, then})
+		case isObject:
+			operations = append(operations, patchOperation{"add", path, Object{}}) // A CRD may require its spec.
+		default:
+			operations = append(operations, patchOperation{"remove", path, nil})
 		}
 	}
 	if operations == nil {
@@ -112,6 +115,22 @@ func (change Change) patch(live Object) ([]byte, error) {
 	}
 	version := tree.Get(live, "metadata", "resourceVersion")
 	return json.Marshal(append(operations, patchOperation{"replace", "/metadata/resourceVersion", version}))
+}
+
+// sections returns the parts of an object that the change may replace, each as a chain of keys.
+func (change Change) sections(live, target Object) [][]string {
+	if change.Status {
+		return [][]string{{"status"}}
+	}
+	sections := [][]string{{"metadata", "labels"}, {"metadata", "annotations"}}
+	both := maps.Clone(live)
+	maps.Copy(both, target)
+	for _, key := range slices.Sorted(maps.Keys(both)) {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, key) {
+			sections = append(sections, []string{key})
+		}
+	}
+	return sections
 }
 
 func (c *Client) sendPatch(ctx context.Context, s *session, change Change, patch []byte) (Object, error) {
@@ -124,11 +143,7 @@ func (c *Client) sendPatch(ctx context.Context, s *session, change Change, patch
 	if change.Status {
 		subresources = []string{"status"}
 	}
-	resource := s.resource
-	if change.DryRun {
-		resource = s.briefResource
-	}
-	patched, err := resource(change.Ref).Patch(ctx, change.Ref.Name, types.JSONPatchType, patch, options, subresources...)
+	patched, err := s.resourceForWrite(change.Ref, change.DryRun).Patch(ctx, change.Ref.Name, types.JSONPatchType, patch, options, subresources...)
 	if err != nil {
 		return nil, withoutObject(err)
 	}

@@ -29,7 +29,7 @@ func TestCreate(t *testing.T) {
 		live, err := b.other.Get(t.Context(), b.ref("eu1"))
 		wantError(t, err, nil)
 		for i, err := range errs {
-			won := cluster.MarkOf(live) == strconv.Itoa(i)
+			won := cluster.CreateID(live) == strconv.Itoa(i)
 			if won && err != nil || !won && (!errors.Is(err, cluster.ErrExists) || cluster.IsUncertain(err)) {
 				t.Errorf("racer %d, winner %t, got %v", i, won, err)
 			}

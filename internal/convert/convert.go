@@ -3,10 +3,12 @@ package convert
 
 import (
 	"errors"
-	"fmt"
+	"maps"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"golang.org/x/text/unicode/norm"
@@ -18,7 +20,7 @@ import (
 var ErrRange = errors.New("is a number that Kubernetes would round, because it does not fit in 64 bits. Put it in quotes")
 
 // ToTree returns value as a tree. Lists, sets and tuples become lists; maps and objects become
-// objects. An error begins with the path to its cause.
+// objects. An error within one of them is a *PathError.
 func ToTree(value tftypes.Value) (any, error) {
 	switch {
 	case !value.IsKnown():
@@ -28,23 +30,23 @@ func ToTree(value tftypes.Value) (any, error) {
 	}
 	switch value.Type().(type) {
 	case tftypes.Object, tftypes.Map:
-		attributes := Attributes(value)
+		attributes := attributesOf(value)
 		object := make(map[string]any, len(attributes))
 		for key, attribute := range attributes {
 			item, err := ToTree(attribute)
 			if err != nil {
-				return nil, within("."+key, err)
+				return nil, within(tree.Step{Key: key}, err)
 			}
 			object[key] = item
 		}
 		return object, nil
 	case tftypes.List, tftypes.Set, tftypes.Tuple:
-		elements := Elements(value)
+		elements := elementsOf(value)
 		list := make([]any, len(elements))
 		for i, element := range elements {
 			item, err := ToTree(element)
 			if err != nil {
-				return nil, within("["+strconv.Itoa(i)+"]", err)
+				return nil, within(tree.Step{Index: i, InList: true}, err)
 			}
 			list[i] = item
 		}
@@ -53,8 +55,8 @@ func ToTree(value tftypes.Value) (any, error) {
 	return primitive(value)
 }
 
-// Attributes returns the content of an object or a map, or nil. The caller must not change it.
-func Attributes(value tftypes.Value) map[string]tftypes.Value {
+// attributesOf returns the content of an object or a map, or nil. The caller must not change it.
+func attributesOf(value tftypes.Value) map[string]tftypes.Value {
 	var attributes map[string]tftypes.Value
 	if value.IsNull() || value.As(&attributes) != nil {
 		return nil
@@ -62,8 +64,8 @@ func Attributes(value tftypes.Value) map[string]tftypes.Value {
 	return attributes
 }
 
-// Elements returns the content of a list, a set or a tuple, or nil. The caller must not change it.
-func Elements(value tftypes.Value) []tftypes.Value {
+// elementsOf returns the content of a list, a set or a tuple, or nil. The caller must not change it.
+func elementsOf(value tftypes.Value) []tftypes.Value {
 	var elements []tftypes.Value
 	if value.As(&elements) != nil {
 		return nil
@@ -71,11 +73,21 @@ func Elements(value tftypes.Value) []tftypes.Value {
 	return elements
 }
 
-func within(step string, err error) error {
-	if err == ErrRange { //nolint:errorlint // Only the innermost step is followed by a space.
-		step += " "
+// PathError is a value that cannot become a tree.
+type PathError struct {
+	Path  tree.Path
+	Cause error
+}
+
+func (e *PathError) Error() string { return strings.TrimSpace(e.Path.String() + " " + e.Cause.Error()) }
+func (e *PathError) Unwrap() error { return e.Cause }
+
+// within returns err as seen from the container that has its value under step.
+func within(step tree.Step, err error) error {
+	if inner, ok := errors.AsType[*PathError](err); ok {
+		return &PathError{Path: append(tree.Path{step}, inner.Path...), Cause: inner.Cause}
 	}
-	return fmt.Errorf("%s%w", step, err)
+	return &PathError{Path: tree.Path{step}, Cause: err}
 }
 
 func primitive(value tftypes.Value) (any, error) {
@@ -107,7 +119,7 @@ func number(exact *big.Float) (any, error) {
 	return tree.Number(nearest), nil
 }
 
-// decimal returns the number that Terraform reads from a float's shortest spelling, so that
+// decimal returns the number that Terraform reads from a float's shortest decimal form, so that
 // the cluster's 0.1 equals the configuration's.
 func decimal(number float64) *big.Float {
 	parsed, _ := parseNumber(strconv.FormatFloat(number, 'g', -1, 64))
@@ -151,9 +163,17 @@ func FromTree(target tftypes.Type, value any) tftypes.Value {
 			}
 			return tftypes.NewValue(target, elements)
 		}
+	case tftypes.Tuple:
+		if list, ok := value.([]any); ok && len(list) == len(target.ElementTypes) {
+			elements := make([]tftypes.Value, len(list))
+			for i, item := range list {
+				elements[i] = FromTree(target.ElementTypes[i], item)
+			}
+			return tftypes.NewValue(target, elements)
+		}
 	default:
 		if value != nil {
-			if literal := literal(value); target.Is(tftypes.DynamicPseudoType) || target.Is(literal.Type()) {
+			if literal := literal(nil, value); target.Is(tftypes.DynamicPseudoType) || target.Is(literal.Type()) {
 				return literal
 			}
 		}
@@ -161,35 +181,10 @@ func FromTree(target tftypes.Type, value any) tftypes.Value {
 	return tftypes.NewValue(target, nil)
 }
 
-// literal returns value with the type that it would have if written in HCL.
-func literal(value any) tftypes.Value {
-	switch value := value.(type) {
-	case string:
-		return tftypes.NewValue(tftypes.String, value)
-	case bool:
-		return tftypes.NewValue(tftypes.Bool, value)
-	case int64:
-		return tftypes.NewValue(tftypes.Number, value)
-	case float64:
-		return tftypes.NewValue(tftypes.Number, decimal(value))
-	case []any:
-		elements, types := make([]tftypes.Value, len(value)), make([]tftypes.Type, len(value))
-		for i, item := range value {
-			elements[i] = literal(item)
-			types[i] = elements[i].Type()
-		}
-		return tftypes.NewValue(tftypes.Tuple{ElementTypes: types}, elements)
-	case map[string]any:
-		attributes, types := make(map[string]tftypes.Value, len(value)), make(map[string]tftypes.Type, len(value))
-		for key, item := range value {
-			// Terraform normalizes the key in the type, and then cannot find one that is spelled otherwise.
-			key = norm.NFC.String(key)
-			attributes[key] = literal(item)
-			types[key] = attributes[key].Type()
-		}
-		return tftypes.NewValue(tftypes.Object{AttributeTypes: types}, attributes)
-	case tree.Unknown:
-		return tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
+// hasDynamic reports whether a type leaves the type of some part to its value.
+func hasDynamic(t tftypes.Type) bool {
+	if object, ok := t.(tftypes.Object); ok {
+		return slices.ContainsFunc(slices.Collect(maps.Values(object.AttributeTypes)), hasDynamic)
 	}
-	return tftypes.NewValue(tftypes.DynamicPseudoType, nil)
+	return t.Is(tftypes.DynamicPseudoType) // Terraform allows none in a list or a map.
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/secret"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -40,7 +41,7 @@ func decoded(t *testing.T, value cty.Value) (any, error) {
 	t.Helper()
 	encoded := must(ctymsgpack.Marshal(held(value), ctyHolder))
 	slow, slowErr := ToTree(must(tfprotov6.DynamicValue{MsgPack: encoded}.Unmarshal(holder)))
-	wire, fast, fastErr := Decode(encoded, ShapeOf(holder))
+	wire, fast, fastErr := Decode(encoded, NotationOf(holder))
 	if fmt.Sprint(slowErr) != fmt.Sprint(fastErr) || slowErr == nil && !tree.Equal(slow, fast) {
 		t.Fatalf("%#v: ToTree gives %#v, %v; Decode gives %#v, %v", value, slow, slowErr, fast, fastErr)
 	}
@@ -84,7 +85,7 @@ func TestValuesKeepTheirMeaning(t *testing.T) {
 func TestANumberThatWouldBeRoundedIsRefusedWithItsPath(t *testing.T) {
 	for _, text := range []string{"9223372036854775809", "-9223372036854775809", "1e400"} {
 		_, err := decoded(t, cty.TupleVal([]cty.Value{cty.True, held(cty.MustParseNumberVal(text))}))
-		if !errors.Is(err, ErrRange) || !strings.HasPrefix(err.Error(), ".v[1].v is a number") {
+		if !errors.Is(err, ErrRange) || !strings.HasPrefix(err.Error(), "v[1].v is a number") {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}
@@ -151,7 +152,7 @@ func TestAnyTreeSurvivesTerraformAndItsStateFile(t *testing.T) {
 		}
 
 		stored := must(ctyjson.Marshal(inTerraform, ctyHolder))
-		reopened := must(ctymsgpack.Unmarshal(must(FromStored(stored, ShapeOf(holder))), ctyHolder))
+		reopened := must(ctymsgpack.Unmarshal(must(FromStored(stored, NotationOf(holder))), ctyHolder))
 		if !reopened.RawEquals(inTerraform) {
 			t.Fatalf("%s reopens as %#v", stored, reopened)
 		}
@@ -159,8 +160,36 @@ func TestAnyTreeSurvivesTerraformAndItsStateFile(t *testing.T) {
 }
 
 func TestStoredStateGainsAndLosesAttributesWithTheSchema(t *testing.T) {
-	_, got, err := Decode(must(FromStored([]byte(`{"retired": 1}`), ShapeOf(holder))), ShapeOf(holder))
+	_, got, err := Decode(must(FromStored([]byte(`{"retired": 1}`), NotationOf(holder))), NotationOf(holder))
 	if err != nil || !tree.Equal(got, map[string]any{"v": nil}) {
 		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
+func TestAMapStaysAMapWhateverTheClusterHas(t *testing.T) {
+	text := cty.StringVal
+	pair := func(key string, value cty.Value) map[string]cty.Value { return map[string]cty.Value{key: value} }
+	records := cty.MapVal(map[string]cty.Value{"a": cty.ObjectVal(pair("x", text("1"))), "b": cty.ObjectVal(pair("x", text("2")))})
+	for name, c := range map[string]struct {
+		prior      cty.Value
+		seen, want string
+	}{
+		"an edited value":          {cty.MapVal(pair("a", text("1"))), `{"a":"2","b":"3"}`, `{"a":"2","b":"3"}`},
+		"no value":                 {cty.MapVal(pair("a", text("1"))), `{}`, `{}`},
+		"a missing attribute":      {records, `{"a":{},"b":{"x":"2"}}`, `{"a":{"x":null},"b":{"x":"2"}}`},
+		"a new attribute in each":  {records, `{"a":{"y":1},"b":{"y":2}}`, `{"a":{"y":1},"b":{"y":2}}`},
+		"values of no common type": {records, `{"a":{"x":"1","y":1},"b":{"x":"2"}}`, tree.JSON(map[string]any{"a": secret.Hidden, "b": secret.Hidden})},
+	} {
+		t.Run(name, func(t *testing.T) {
+			prior := cty.ListVal([]cty.Value{cty.ObjectVal(pair("m", c.prior))})
+			wire, _, err := Decode(must(ctymsgpack.Marshal(held(prior), ctyHolder)), NotationOf(holder))
+			if err = errors.Join(err, wire.Set("v", tftypes.DynamicPseudoType, must(tree.ParseJSON(`[{"m":`+c.seen+`}]`)))); err != nil {
+				t.Fatal(err)
+			}
+			got := must(ctymsgpack.Unmarshal(must(wire.Encode()), ctyHolder)).GetAttr("v").Index(cty.Zero).GetAttr("m")
+			if text := string(must(ctyjson.Marshal(got, got.Type()))); !got.Type().IsMapType() || text != c.want {
+				t.Errorf("got %s as a %s, want %s", text, got.Type().FriendlyName(), c.want)
+			}
+		})
 	}
 }

@@ -10,15 +10,15 @@ import (
 )
 
 // FromStored returns the JSON of a state file's object in MessagePack. As the framework does,
-// it drops the attributes that shape lacks and adds the missing ones as null.
-func FromStored(stored []byte, shape Shape) ([]byte, error) {
+// it drops the attributes that notation lacks and adds the missing ones as null.
+func FromStored(stored []byte, notation Notation) ([]byte, error) {
 	decoder := json.NewDecoder(bytes.NewReader(stored))
 	decoder.UseNumber()
 	var value any
 	if err := decoder.Decode(&value); err != nil {
 		return nil, err
 	}
-	packable, err := repack(value, shape)
+	packable, err := repack(value, notation)
 	if err != nil {
 		return nil, err
 	}
@@ -26,15 +26,15 @@ func FromStored(stored []byte, shape Shape) ([]byte, error) {
 }
 
 // repack changes value in place.
-func repack(value any, shape Shape) (_ any, err error) {
-	if value != nil && shape.notation == "dynamic" {
-		shape = Shape{tree.Get(value, "type")}
-		notation, err := json.Marshal(shape.notation)
+func repack(value any, notation Notation) (_ any, err error) {
+	if value != nil && notation.tree == "dynamic" {
+		notation = Notation{tree.Get(value, "type")}
+		text, err := json.Marshal(notation.tree)
 		if err != nil {
 			return nil, err
 		}
-		inner, err := repack(tree.Get(value, "value"), shape)
-		return []any{notation, inner}, err
+		inner, err := repack(tree.Get(value, "value"), notation)
+		return []any{text, inner}, err
 	}
 	switch value := value.(type) {
 	case json.Number:
@@ -44,18 +44,18 @@ func repack(value any, shape Shape) (_ any, err error) {
 		return value.String(), nil
 	case []any:
 		for i, item := range value {
-			if value[i], err = repack(item, shape.inner("", i)); err != nil {
+			if value[i], err = repack(item, notation.inner("", i)); err != nil {
 				return nil, err
 			}
 		}
 	case map[string]any:
-		for key := range shape.attributes() {
+		for key := range notation.attributes() {
 			if _, ok := value[key]; !ok {
 				value[key] = nil
 			}
 		}
 		for key, item := range value {
-			if inner := shape.inner(key, 0); inner.notation == nil {
+			if inner := notation.inner(key, 0); inner.tree == nil {
 				delete(value, key)
 			} else if value[key], err = repack(item, inner); err != nil {
 				return nil, err
@@ -65,8 +65,8 @@ func repack(value any, shape Shape) (_ any, err error) {
 	return value, nil
 }
 
-func (s Shape) attributes() map[string]any {
-	if pair, _ := s.notation.([]any); len(pair) > 1 && pair[0] == "object" {
+func (n Notation) attributes() map[string]any {
+	if pair, _ := n.tree.([]any); len(pair) > 1 && pair[0] == "object" {
 		return tree.At[map[string]any](pair[1])
 	}
 	return nil

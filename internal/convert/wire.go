@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math/big"
-	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -21,38 +20,38 @@ import (
 // a value's whole type again at each level. An attribute that goes back unchanged is never encoded.
 type Wire map[string]msgpack.RawMessage
 
-// Shape is a type in Terraform's JSON notation, as a tree. A dynamic value carries its own in that form.
-type Shape struct{ notation any }
+// Notation is a type in Terraform's JSON notation, as a tree. A dynamic value carries its own in that form.
+type Notation struct{ tree any }
 
-// ShapeOf returns the shape of a type.
-func ShapeOf(t tftypes.Type) Shape {
+// NotationOf returns the notation of a type.
+func NotationOf(t tftypes.Type) Notation {
 	text, _ := json.Marshal(t) // Every type has a notation.
-	shape, _ := parseShape(text)
-	return shape
+	notation, _ := parseNotation(text)
+	return notation
 }
 
-func parseShape(text []byte) (shape Shape, err error) {
-	err = json.Unmarshal(text, &shape.notation)
-	return shape, err
+func parseNotation(text []byte) (notation Notation, err error) {
+	err = json.Unmarshal(text, &notation.tree)
+	return notation, err
 }
 
 // The notation of a collection is [kind, content]: by key for an object, by index for a tuple.
-func (s Shape) inner(key string, index int) Shape {
-	pair, _ := s.notation.([]any)
+func (n Notation) inner(key string, index int) Notation {
+	pair, _ := n.tree.([]any)
 	if len(pair) < 2 {
-		return Shape{}
+		return Notation{}
 	}
 	if elements := tree.At[[]any](pair[1]); pair[0] == "tuple" && index < len(elements) {
-		return Shape{elements[index]}
+		return Notation{elements[index]}
 	}
 	if pair[0] == "object" {
-		return Shape{tree.Get(pair[1], key)}
+		return Notation{tree.Get(pair[1], key)}
 	}
-	return Shape{pair[1]}
+	return Notation{pair[1]}
 }
 
 // Decode returns an encoded object both by attribute and as a tree.
-func Decode(encoded []byte, shape Shape) (Wire, map[string]any, error) {
+func Decode(encoded []byte, notation Notation) (Wire, map[string]any, error) {
 	source := bytes.NewReader(encoded)
 	decoder := msgpack.NewDecoder(source)
 	count, err := decoder.DecodeMapLen()
@@ -66,15 +65,15 @@ func Decode(encoded []byte, shape Shape) (Wire, map[string]any, error) {
 			return nil, nil, err
 		}
 		start := len(encoded) - source.Len()
-		if object[name], err = decodeValue(decoder, shape.inner(name, 0)); err != nil {
-			return nil, nil, within("."+name, err)
+		if object[name], err = decodeValue(decoder, notation.inner(name, 0)); err != nil {
+			return nil, nil, within(tree.Step{Key: name}, err)
 		}
 		wire[name] = encoded[start : len(encoded)-source.Len()]
 	}
 	return wire, object, nil
 }
 
-func decodeValue(decoder *msgpack.Decoder, shape Shape) (any, error) {
+func decodeValue(decoder *msgpack.Decoder, notation Notation) (any, error) {
 	code, err := decoder.PeekCode()
 	switch {
 	case err != nil:
@@ -84,9 +83,9 @@ func decodeValue(decoder *msgpack.Decoder, shape Shape) (any, error) {
 	case msgpcode.IsExt(code):
 		return tree.Unknown{}, decoder.Skip()
 	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
-		return decodeObject(decoder, shape)
+		return decodeObject(decoder, notation)
 	}
-	switch shape.notation {
+	switch notation.tree {
 	case "string":
 		return decoder.DecodeString()
 	case "bool":
@@ -99,14 +98,14 @@ func decodeValue(decoder *msgpack.Decoder, shape Shape) (any, error) {
 	count, err := decoder.DecodeArrayLen()
 	list := make([]any, max(count, 0))
 	for i := range list {
-		if list[i], err = decodeValue(decoder, shape.inner("", i)); err != nil {
-			return nil, within("["+strconv.Itoa(i)+"]", err)
+		if list[i], err = decodeValue(decoder, notation.inner("", i)); err != nil {
+			return nil, within(tree.Step{Index: i, InList: true}, err)
 		}
 	}
 	return list, err
 }
 
-func decodeObject(decoder *msgpack.Decoder, shape Shape) (any, error) {
+func decodeObject(decoder *msgpack.Decoder, notation Notation) (any, error) {
 	count, err := decoder.DecodeMapLen()
 	object := make(map[string]any, count)
 	for range count {
@@ -114,8 +113,8 @@ func decodeObject(decoder *msgpack.Decoder, shape Shape) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if object[key], err = decodeValue(decoder, shape.inner(key, 0)); err != nil {
-			return nil, within("."+key, err)
+		if object[key], err = decodeValue(decoder, notation.inner(key, 0)); err != nil {
+			return nil, within(tree.Step{Key: key}, err)
 		}
 	}
 	return object, err
@@ -126,15 +125,15 @@ func decodeDynamic(decoder *msgpack.Decoder) (any, error) {
 	if _, err := decoder.DecodeArrayLen(); err != nil {
 		return nil, err
 	}
-	notation, err := decoder.DecodeBytes()
+	text, err := decoder.DecodeBytes()
 	if err != nil {
 		return nil, err
 	}
-	shape, err := parseShape(notation)
+	notation, err := parseNotation(text)
 	if err != nil {
 		return nil, err
 	}
-	return decodeValue(decoder, shape)
+	return decodeValue(decoder, notation)
 }
 
 // Terraform sends a number as text where no binary form holds it exactly.
@@ -153,9 +152,34 @@ func decodeNumber(decoder *msgpack.Decoder) (any, error) {
 	return number(parsed)
 }
 
-// Set gives an attribute a new value.
+// Set gives an attribute a new value, with a map wherever the present one has a map.
 func (w Wire) Set(name string, target tftypes.Type, value any) error {
-	encoded, err := tfprotov6.NewDynamicValue(target, FromTree(target, value))
+	if w[name] == nil || !hasDynamic(target) {
+		return w.set(name, target, FromTree(target, value))
+	}
+	prior, err := w.value(name, target)
+	if err != nil {
+		return err
+	}
+	return w.set(name, target, fromTreeLike(target, prior, value))
+}
+
+// ForgetRefinements leaves an unknown attribute with its type alone. Terraform would hold the
+// final value to what it knows of it already, such as the beginning of a string.
+func (w Wire) ForgetRefinements(name string, target tftypes.Type) error {
+	value, err := w.value(name, target) // tftypes has no place for refinements.
+	if err != nil {
+		return err
+	}
+	return w.set(name, target, value)
+}
+
+func (w Wire) value(name string, target tftypes.Type) (tftypes.Value, error) {
+	return tfprotov6.DynamicValue{MsgPack: w[name]}.Unmarshal(target)
+}
+
+func (w Wire) set(name string, target tftypes.Type, value tftypes.Value) error {
+	encoded, err := tfprotov6.NewDynamicValue(target, value)
 	w[name] = encoded.MsgPack
 	return err
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Same reports whether two values that authors wrote mean the same. Server defaults, empty
-// collections and the spelling of quantities make no difference; an explicit false, 0 or "" does.
+// collections and the units of quantities make no difference; an explicit false, 0 or "" does.
 func (s *Schema) Same(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
@@ -33,12 +33,12 @@ func (s *Schema) Same(a, b any) bool {
 
 func (s *Schema) sameObject(a, b map[string]any) bool {
 	for key, value := range a {
-		if other, ok := b[key]; ok && !s.field(key).Same(value, other) || !ok && !s.saysNothing(key, value, false) {
+		if other, ok := b[key]; ok && !s.field(key).Same(value, other) || !ok && !s.isEmptyOrDefault(key, value, false) {
 			return false
 		}
 	}
 	for key, value := range b {
-		if _, ok := a[key]; !ok && !s.saysNothing(key, value, false) {
+		if _, ok := a[key]; !ok && !s.isEmptyOrDefault(key, value, false) {
 			return false
 		}
 	}
@@ -57,9 +57,9 @@ func (s *Schema) sameScalar(a, b any) bool {
 	return okX && okY && x.Cmp(y) == 0
 }
 
-// saysNothing reports whether an object means the same with value under key as without it.
+// isEmptyOrDefault reports whether an object means the same with value under key as without it.
 // With zeros set, that includes the zero values that an operator's Go types add and drop.
-func (s *Schema) saysNothing(key string, value any, zeros bool) bool {
+func (s *Schema) isEmptyOrDefault(key string, value any, zeros bool) bool {
 	field, declared := s.Properties[key]
 	switch {
 	case !declared:
@@ -74,7 +74,7 @@ func (s *Schema) saysNothing(key string, value any, zeros bool) bool {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, item := range value {
-			if !field.saysNothing(key, item, zeros) {
+			if !field.isEmptyOrDefault(key, item, zeros) {
 				return false
 			}
 		}
@@ -85,7 +85,7 @@ func (s *Schema) saysNothing(key string, value any, zeros bool) bool {
 	return zeros && (value == "" || value == false || value == int64(0))
 }
 
-// WithoutDefaults returns value as a person would write it, without what says nothing.
+// WithoutDefaults returns value as a person would write it, without defaults and empty collections.
 func (s *Schema) WithoutDefaults(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
@@ -94,7 +94,7 @@ func (s *Schema) WithoutDefaults(value any) any {
 		}
 		plain := make(map[string]any, len(value))
 		for key, item := range value {
-			if !s.saysNothing(key, item, false) || item != nil && slices.Contains(s.Required, key) {
+			if !s.isEmptyOrDefault(key, item, false) || item != nil && slices.Contains(s.Required, key) {
 				plain[key] = s.field(key).WithoutDefaults(item)
 			}
 		}

@@ -5,14 +5,13 @@ import (
 	"slices"
 )
 
-// Merge returns live with our part changed from prior to want. What others set stays, and so
-// does live's spelling of what already means the right thing. Nil stands for an absent value.
+// Merge returns live with the changes from prior to want, and no others: what is the same in both
+// stays as live has it, and so does what only others set. Nil stands for an absent value.
 func (s *Schema) Merge(prior, want, live any) any {
-	return s.merge(s.reveal(prior, live), s.reveal(want, live), live)
-}
-
-func (s *Schema) merge(prior, want, live any) any {
-	if live == nil {
+	switch {
+	case s.Unchanged(prior, want):
+		return live
+	case live == nil:
 		return want
 	}
 	if s.Language == nil && !s.Whole {
@@ -27,10 +26,44 @@ func (s *Schema) merge(prior, want, live any) any {
 			}
 		}
 	}
-	if s.Same(want, live) || want != nil && s.Same(prior, want) && s.holds(want, live) {
+	if s.Same(want, live) {
 		return live
 	}
 	return want
+}
+
+// Unchanged reports whether going from prior to want leaves any live object as it is. That takes more
+// than the same meaning: a new "tolerations: []" clears the list that somebody else has filled.
+func (s *Schema) Unchanged(prior, want any) bool {
+	before, wasObject := prior.(map[string]any)
+	after, isObject := want.(map[string]any)
+	if !wasObject || !isObject || s.Language != nil || s.Whole {
+		return s.Same(prior, want)
+	}
+	for key := range before {
+		if _, kept := after[key]; !kept && !s.keyUnchanged(key, before, after) {
+			return false
+		}
+	}
+	for key := range after {
+		if !s.keyUnchanged(key, before, after) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Schema) keyUnchanged(key string, before, after map[string]any) bool {
+	was, had := before[key]
+	value, has := after[key]
+	switch {
+	case had && has:
+		return s.field(key).Unchanged(was, value)
+	case had:
+		return s.isEmptyOrDefault(key, was, false)
+	}
+	_, isObject := value.(map[string]any)
+	return isObject && s.isEmptyOrDefault(key, value, false) && s.field(key).Unchanged(map[string]any{}, value)
 }
 
 func (s *Schema) mergeObject(prior, want any, live map[string]any) any {
@@ -38,25 +71,26 @@ func (s *Schema) mergeObject(prior, want any, live map[string]any) any {
 	after, _ := want.(map[string]any)
 	merged := maps.Clone(live)
 	for key, value := range before {
-		if _, kept := after[key]; kept {
+		if _, kept := after[key]; kept || s.keyUnchanged(key, before, after) {
 			continue
 		}
-		if rest := s.field(key).merge(value, nil, live[key]); rest == nil || s.saysNothing(key, rest, true) {
+		if rest := s.field(key).Merge(value, nil, live[key]); rest == nil || s.isEmptyOrDefault(key, rest, true) {
 			delete(merged, key)
 		} else {
 			merged[key] = rest
 		}
 	}
 	for key, value := range after {
-		// An operator may have dropped a zero value. Restoring it would restart the workload for nothing.
-		if live[key] == nil && s.saysNothing(key, value, true) && s.field(key).Same(before[key], value) {
+		if s.keyUnchanged(key, before, after) || live[key] == nil && s.isEmptyOrDefault(key, value, false) && !slices.Contains(s.Required, key) {
 			continue
 		}
-		merged[key] = s.field(key).merge(before[key], value, live[key])
-	}
-	for _, key := range s.Exclusive {
-		if after[key] == nil && s.displaces(key, after) {
-			delete(merged, key)
+		if merged[key] = value; value != nil {
+			merged[key] = s.field(key).Merge(before[key], value, live[key])
+		}
+		for _, other := range s.Exclusive {
+			if _, isOurs := after[other]; !isOurs && slices.Contains(s.Exclusive, key) {
+				delete(merged, other)
+			}
 		}
 	}
 	if want == nil && !s.standsAlone(merged) {
@@ -77,7 +111,7 @@ func (s *Schema) standsAlone(rest map[string]any) bool {
 		}
 	}
 	for key, value := range rest {
-		if !s.saysNothing(key, value, true) {
+		if !s.isEmptyOrDefault(key, value, true) {
 			return true
 		}
 	}
@@ -93,8 +127,11 @@ func (s *Schema) mergeEntries(prior, want any, live []any) any {
 	var ours []any
 	for _, entry := range wantList {
 		key, _ := s.entryKey(entry)
-		if reorder || current[key] == nil {
-			ours = append(ours, s.item().merge(before[key], entry, current[key]))
+		if !reorder && current[key] != nil {
+			continue
+		}
+		if merged := s.item().Merge(before[key], entry, current[key]); merged != nil {
+			ours = append(ours, merged)
 		}
 	}
 	merged := make([]any, 0, len(live)+len(ours))
@@ -102,7 +139,7 @@ func (s *Schema) mergeEntries(prior, want any, live []any) any {
 		key, _ := s.entryKey(entry)
 		switch {
 		case after[key] != nil && !reorder:
-			merged = append(merged, s.item().merge(before[key], after[key], entry))
+			merged = append(merged, s.item().Merge(before[key], after[key], entry))
 		case after[key] != nil && len(ours) > 0:
 			merged, ours = append(merged, ours[0]), ours[1:]
 		case after[key] == nil && before[key] == nil:

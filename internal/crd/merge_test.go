@@ -21,7 +21,7 @@ func TestMerge(t *testing.T) {
 			container, `{livenessProbe: {tcpSocket: {port: 80}}}`, `{}`, `{livenessProbe: {tcpSocket: {port: 80, host: a}, periodSeconds: 5}}`, `{}`,
 		},
 		"removes what displaced our choice": {
-			container, `{livenessProbe: {tcpSocket: {port: 80}}}`, `{livenessProbe: {tcpSocket: {port: 80}}}`,
+			container, `{livenessProbe: {tcpSocket: {port: 81}}}`, `{livenessProbe: {tcpSocket: {port: 80}}}`,
 			`{livenessProbe: {grpc: {port: 80}}}`, `{livenessProbe: {tcpSocket: {port: 80}}}`,
 		},
 		"keeps the cluster's spelling": {
@@ -31,11 +31,12 @@ func TestMerge(t *testing.T) {
 		"writes a new zero":     {container, `{}`, `{tty: false}`, `{}`, `{tty: false}`},
 		"replaces a plain list": {container, `{args: [a]}`, `{args: [b]}`, `{args: [a, x]}`, `{args: [b]}`},
 		"turns persistence off": {workflowSpec, `{}`, `{persistence: {}}`, `{persistence: {postgresql: {jdbcUrl: u}}}`, `{persistence: {}}`},
-		"never writes a concealed value": {
-			podTemplate, `{containers: [{name: a, image: a, env: [{name: B, value: "` + concealed + `"}]}]}`,
-			`{containers: [{name: a, image: b, env: [{name: B, value: "` + concealed + `"}]}]}`,
-			`{containers: [{name: a, image: a, env: [{name: B, value: b}]}]}`, `{containers: [{name: a, image: b, env: [{name: B, value: b}]}]}`,
+		"leaves what the change does not touch": {
+			podTemplate, `{hostname: a, replicas: 1, priority: 1}`, `{hostname: b, replicas: 1, priority: 1}`, `{hostname: a, replicas: 7}`, `{hostname: b, replicas: 7}`,
 		},
+		"clears a list that is newly set to be empty": {podTemplate, `{}`, `{tolerations: []}`, `{tolerations: [{key: a}]}`, `{tolerations: []}`},
+		"writes no empty list where there is none":    {podTemplate, `{}`, `{tolerations: []}`, `{}`, `{}`},
+		"leaves others' entries when we give that up": {podTemplate, `{tolerations: []}`, `{}`, `{tolerations: [{key: a}]}`, `{tolerations: [{key: a}]}`},
 		"edits a shared list in place": {
 			profileStatus, `{properties: [{name: a, value: "1"}, {name: b, value: "1"}]}`, `{properties: [{name: c, value: "2"}, {name: b, value: "2"}]}`,
 			`{properties: [{name: b, value: "1"}, {name: x, value: z}, {name: a, value: "1"}]}`, `{properties: [{name: b, value: "2"}, {name: x, value: z}, {name: c, value: "2"}]}`,

@@ -6,16 +6,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// Observe returns what has become of ours in live. It keeps our spelling wherever the meaning
-// holds and leaves out what only others set, so the result equals ours unless there is drift.
+// Observe returns what has become of ours in live. It keeps our value wherever live's means the
+// same, and leaves out what only others set, so the result equals ours unless there is drift.
 func (s *Schema) Observe(ours, live any) any {
-	seen := s.observe(ours, live, false)
-	if tree.Equal(ours, seen) {
-		return ours
-	}
-	names := map[string]bool{}
-	s.secretHolders(ours, names)
-	return s.conceal(ours, seen, names, false)
+	return s.observe(ours, live, false)
 }
 
 // With whole set, keys that others added count too.
@@ -47,7 +41,7 @@ func (s *Schema) observeObject(ours, live map[string]any, whole bool) map[string
 	for key, value := range ours {
 		if current, ok := live[key]; ok {
 			seen[key] = s.field(key).observe(value, current, whole)
-		} else if s.saysNothing(key, value, true) {
+		} else if s.isEmptyOrDefault(key, value, true) {
 			seen[key] = value
 		}
 	}
@@ -56,7 +50,7 @@ func (s *Schema) observeObject(ours, live map[string]any, whole bool) map[string
 			continue
 		}
 		// A key that the schema lacks is most likely the default of a newer definition.
-		if field, allowed := s.Field(key); allowed && !s.saysNothing(key, value, true) {
+		if field, allowed := s.Field(key); allowed && !s.isEmptyOrDefault(key, value, true) {
 			seen[key] = field.WithoutDefaults(value)
 		}
 	}
@@ -111,7 +105,47 @@ func (s *Schema) byKey(list []any) map[string]any {
 	return entries
 }
 
-// holds reports whether live still means what ours says.
-func (s *Schema) holds(ours, live any) bool {
-	return tree.Equal(ours, s.observe(ours, live, false))
+// Holds reports whether live still means what ours says.
+func (s *Schema) Holds(ours, live any) bool {
+	return tree.Equal(ours, s.Observe(ours, live))
+}
+
+// Extend returns ours with those fields of more that it lacks and that take agrees to. Take gets
+// a name for the field that does not depend on any list's order.
+func (s *Schema) Extend(ours, more any, take func(field string) bool) any {
+	return s.extend(ours, more, "", take)
+}
+
+func (s *Schema) extend(ours, more any, name string, take func(string) bool) any {
+	object, list := tree.At[map[string]any](more), tree.At[[]any](more)
+	switch {
+	case len(object) > 0 && s.Language == nil && !s.Whole:
+		extended := tree.At[map[string]any](ours)
+		for key, item := range object {
+			if field, allowed := s.Field(key); allowed && !s.isEmptyOrDefault(key, item, true) {
+				if value := field.extend(extended[key], item, name+"/"+key, take); !tree.Equal(value, extended[key]) {
+					extended = tree.With(extended, value, key)
+				}
+			}
+		}
+		if extended != nil {
+			return extended
+		}
+	case len(list) > 0 && len(s.ListKeys) > 0:
+		extended := slices.Clone(tree.At[[]any](ours))
+		for _, entry := range list {
+			key, _ := s.entryKey(entry)
+			if i := slices.IndexFunc(extended, func(our any) bool { ourKey, _ := s.entryKey(our); return ourKey == key }); i >= 0 {
+				extended[i] = s.item().extend(extended[i], entry, name+"/"+key, take)
+			} else if take(name + "/" + key) {
+				extended = append(extended, s.item().WithoutDefaults(entry))
+			}
+		}
+		if extended != nil {
+			return extended
+		}
+	case ours == nil && more != nil && take(name):
+		return s.WithoutDefaults(more)
+	}
+	return ours
 }

@@ -25,23 +25,27 @@ func TestObserve(t *testing.T) {
 		"shows a key added to an item":       {container, `{env: [{name: A}]}`, `{env: [{name: A, value: b}]}`, `{env: [{name: A, value: b}]}`},
 		"shows an entry whose key changed":   {container, `{ports: [{containerPort: 80}]}`, `{ports: [{containerPort: 81, protocol: TCP}]}`, `{ports: [{containerPort: 81}]}`},
 		"shows what displaced our choice":    {container, `{livenessProbe: {tcpSocket: {port: 80}}}`, `{livenessProbe: {grpc: {port: 80}}}`, `{livenessProbe: {grpc: {port: 80}}}`},
-		"conceals a secret that has moved": {
-			container, `{env: [{name: A, value: a}, {name: B, value: b}]}`, `{env: [{name: A, value: edited}, {name: X, value: x}, {name: B, value: b}]}`,
-			`{env: [{name: A, value: edited}, {name: X, value: x}, {name: B, value: "` + concealed + `"}]}`,
-		},
-		"conceals a secret that was renamed and has moved": {
-			container, `{env: [{name: B, value: b}]}`, `{env: [{name: X, value: x}, {name: C, value: b}]}`,
-			`{env: [{name: X, value: x}, {name: C, value: "` + concealed + `"}]}`,
-		},
-		"conceals a secret whose container has moved": {
-			podTemplate, `{containers: [{name: a}, {name: b, env: [{name: B, value: b}]}]}`, `{containers: [{name: b, env: [{name: B, value: b}]}]}`,
-			`{containers: [{name: b, env: [{name: B, value: "` + concealed + `"}]}]}`,
-		},
-		"shows persistence turned on":   {workflowSpec, `{persistence: {}}`, `{persistence: {postgresql: {jdbcUrl: u}}}`, `{persistence: {postgresql: {jdbcUrl: u}}}`},
-		"shows only our shared entries": {profileStatus, `{properties: [{name: a, value: b}, {name: c, value: d}]}`, `{properties: [{name: x, value: z}, {name: c, value: e}]}`, `{properties: [{name: c, value: e}]}`},
+		"shows persistence turned on":        {workflowSpec, `{persistence: {}}`, `{persistence: {postgresql: {jdbcUrl: u}}}`, `{persistence: {postgresql: {jdbcUrl: u}}}`},
+		"shows only our shared entries":      {profileStatus, `{properties: [{name: a, value: b}, {name: c, value: d}]}`, `{properties: [{name: x, value: z}, {name: c, value: e}]}`, `{properties: [{name: c, value: e}]}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expect(t, c.schema.Observe(parse(t, c.ours), parse(t, c.live)), cmp.Or(c.drift, c.ours))
 		})
+	}
+}
+
+func TestExtend(t *testing.T) {
+	var asked []string
+	expect(t, container.Extend(
+		parse(t, `{image: ours, args: [a], ports: [{containerPort: 80}]}`),
+		parse(t, `{image: other, args: [a, b], tty: false, terminationMessagePath: /w, novelty: 1, resources: {limits: {cpu: 1, memory: 1Gi}},
+			ports: [{containerPort: 81, protocol: TCP}, {containerPort: 80, name: http, protocol: TCP}]}`),
+		func(field string) bool {
+			asked = append(asked, field)
+			return field != "/resources/limits/cpu"
+		},
+	), `{image: ours, args: [a], terminationMessagePath: /w, resources: {limits: {memory: 1Gi}}, ports: [{containerPort: 80, name: http}, {containerPort: 81}]}`)
+	if len(asked) != 5 {
+		t.Errorf("it asked about %q", asked)
 	}
 }

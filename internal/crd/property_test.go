@@ -11,6 +11,10 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/sample"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -34,13 +38,21 @@ func forAll(t *testing.T, name string, holds func(s *crd.Schema, a, b, c any) bo
 	})
 }
 
+func load(k *kind.Kind, part string) *crd.Schema {
+	return crd.Load(k.Resource.GroupVersion().WithKind(k.Name), part)
+}
+
+func isValid(s *crd.Schema, value any) bool {
+	return s.Validate(value, func(path tree.Path) tree.Path { return path }) == nil
+}
+
 var subjects = func() []*crd.Schema {
-	spec := crd.Load("SonataFlow", "spec")
+	spec := load(sonataflow.Kind, "spec")
 	// A workflow has rules of its own.
 	delete(spec.Properties, "flow")
 	spec.Required = nil
 	pod := spec.Properties["podTemplate"]
-	return []*crd.Schema{spec, pod, pod.Properties["container"], crd.Load("SyncerService", "spec"), crd.Load("ClusterProfile", "status")}
+	return []*crd.Schema{spec, pod, pod.Properties["container"], load(syncerservice.Kind, "spec"), load(clusterprofile.Kind, "status")}
 }()
 
 // stored returns value with the defaults that the API server adds.
@@ -74,7 +86,7 @@ func noDrift(s *crd.Schema, ours, live any) bool {
 
 func TestLawsOfComparison(t *testing.T) {
 	forAll(t, "a sample is valid", func(s *crd.Schema, a, _, _ any) bool {
-		return s.Validate(a) == nil
+		return isValid(s, a)
 	})
 	forAll(t, "sameness is reflexive and symmetric", func(s *crd.Schema, a, b, _ any) bool {
 		return s.Same(a, a) && s.Same(a, b) == s.Same(b, a)
@@ -84,7 +96,7 @@ func TestLawsOfComparison(t *testing.T) {
 	})
 	forAll(t, "dropping defaults keeps a value valid and the same, and is idempotent", func(s *crd.Schema, a, _, _ any) bool {
 		plain := s.WithoutDefaults(stored(s, a))
-		return s.Validate(plain) == nil && s.Same(a, plain) && noDrift(s, plain, stored(s, a)) && tree.Equal(plain, s.WithoutDefaults(plain))
+		return isValid(s, plain) && s.Same(a, plain) && noDrift(s, plain, stored(s, a)) && tree.Equal(plain, s.WithoutDefaults(plain))
 	})
 	forAll(t, "a second refresh finds nothing new", func(s *crd.Schema, ours, live, _ any) bool {
 		return noDrift(s, s.Observe(ours, stored(s, live)), stored(s, live))
@@ -92,8 +104,12 @@ func TestLawsOfComparison(t *testing.T) {
 }
 
 func TestLawsOfMerging(t *testing.T) {
-	forAll(t, "after a merge there is no drift", func(s *crd.Schema, prior, want, live any) bool {
-		return noDrift(s, want, stored(s, s.Merge(prior, want, stored(s, live))))
+	forAll(t, "after a refresh and a merge there is no drift", func(s *crd.Schema, prior, want, live any) bool {
+		live = stored(s, live)
+		return noDrift(s, want, stored(s, s.Merge(s.Observe(prior, live), want, live)))
+	})
+	forAll(t, "no change writes nothing, whatever the cluster has", func(s *crd.Schema, ours, live, _ any) bool {
+		return tree.Equal(live, s.Merge(ours, ours, live))
 	})
 	forAll(t, "an apply reverts what a refresh found", func(s *crd.Schema, ours, live, _ any) bool {
 		live = stored(s, live)
@@ -104,7 +120,7 @@ func TestLawsOfMerging(t *testing.T) {
 		return tree.Equal(once, s.Merge(prior, want, once)) && tree.Equal(once, s.Merge(want, want, once))
 	})
 	forAll(t, "a merge of valid values is valid", func(s *crd.Schema, prior, want, live any) bool {
-		return s.Validate(s.Merge(prior, want, live)) == nil
+		return isValid(s, s.Merge(prior, want, live))
 	})
 	forAll(t, "with no other writer the result is what we want", func(s *crd.Schema, prior, want, _ any) bool {
 		return s.Same(want, s.Merge(prior, want, stored(s, prior)))

@@ -5,8 +5,11 @@ package crd
 import (
 	"embed"
 	"fmt"
+	"maps"
+	"path"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
@@ -15,7 +18,7 @@ import (
 //go:embed schemas
 var schemas embed.FS
 
-// Schema is the part of OpenAPI that the definitions use, plus the provider's own marks.
+// Schema is the part of OpenAPI that the definitions use, plus the provider's own x-kubecr keywords.
 type Schema struct {
 	Type                 string             `json:"type"`
 	Format               string             `json:"format"`
@@ -33,6 +36,7 @@ type Schema struct {
 	IntOrString          bool               `json:"x-kubernetes-int-or-string"`
 	FreeForm             bool               `json:"x-kubernetes-preserve-unknown-fields"`
 	ListKeys             []string           `json:"x-kubernetes-list-map-keys"`
+	MapType              string             `json:"x-kubernetes-map-type"`
 
 	// Quantity marks a Kubernetes quantity, for which 1024Mi is 1Gi.
 	Quantity bool `json:"x-kubecr-quantity"`
@@ -46,8 +50,6 @@ type Schema struct {
 	Whole bool `json:"x-kubecr-whole"`
 	// Shared marks a keyed list in which several writers keep their own entries.
 	Shared bool `json:"x-kubecr-shared"`
-	// Secret marks the field of a named list entry that may be sensitive.
-	Secret bool `json:"x-kubecr-secret"`
 	// SortedBy names the key that orders a list whose order means nothing.
 	SortedBy string `json:"x-kubecr-sorted-by"`
 	// Exclusive lists keys of which at most one may be set.
@@ -66,36 +68,46 @@ type Schema struct {
 type Language struct {
 	// Same reports whether two authors' documents mean the same.
 	Same func(a, b map[string]any) bool
-	// Holds reports whether live is want, as the cluster may have respelled it.
+	// Holds reports whether live is want, as the operator may have written it back.
 	Holds func(want, live map[string]any) bool
 }
 
+// File returns the path, within this package, of the schema of a kind's "spec" or "status".
+func File(kind schema.GroupVersionKind, part string) string {
+	return path.Join("schemas", kind.Group, kind.Version, strings.ToLower(kind.Kind)+"."+part+".json")
+}
+
 // Load parses the embedded schema of a kind's "spec" or "status".
-func Load(kind, part string) *Schema {
-	var schema Schema
-	text, err := schemas.ReadFile("schemas/" + strings.ToLower(kind) + "." + part + ".json")
+func Load(kind schema.GroupVersionKind, part string) *Schema {
+	var loaded Schema
+	text, err := schemas.ReadFile(File(kind, part))
 	if err == nil {
-		err = json.Unmarshal(text, &schema)
+		err = json.Unmarshal(text, &loaded)
 	}
 	if err != nil {
 		panic(fmt.Errorf("embedded schema: %w", err))
 	}
-	return &schema
+	return &loaded
 }
 
-// Object returns the schema of a whole object, with the metadata that an author sets.
-func Object(spec, status *Schema) *Schema {
+// Object returns the schema of a whole object: the metadata that an author sets, and content
+// by its top-level key, such as "spec" or "data".
+func Object(content map[string]*Schema) *Schema {
 	text := &Schema{Type: "string"}
-	texts := &Schema{Type: "object", AdditionalProperties: text}
-	return &Schema{Type: "object", Properties: map[string]*Schema{
+	properties := map[string]*Schema{
 		"apiVersion": text,
 		"kind":       text,
 		"metadata": {Type: "object", Properties: map[string]*Schema{
-			"name": text, "namespace": text, "labels": texts, "annotations": texts,
+			"name": text, "namespace": text, "labels": StringMap(), "annotations": StringMap(),
 		}},
-		"spec":   spec,
-		"status": status,
-	}}
+	}
+	maps.Copy(properties, content)
+	return &Schema{Type: "object", Properties: properties}
+}
+
+// StringMap returns the schema of a map of strings.
+func StringMap() *Schema {
+	return &Schema{Type: "object", AdditionalProperties: &Schema{Type: "string"}}
 }
 
 // freeForm describes content that has no schema.
@@ -110,6 +122,14 @@ func (s *Schema) Field(key string) (field *Schema, allowed bool) {
 		return s.AdditionalProperties, true
 	}
 	return freeForm, s.FreeForm
+}
+
+// At returns the schema of the value under a chain of keys.
+func (s *Schema) At(keys ...string) *Schema {
+	for _, key := range keys {
+		s = s.field(key)
+	}
+	return s
 }
 
 func (s *Schema) field(key string) *Schema {

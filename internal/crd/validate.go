@@ -12,36 +12,44 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// Violation is one way in which a value breaks its schema. It never quotes the value,
-// which may be a secret.
-type Violation struct {
-	Path    tree.Path
-	Problem string
-	// Keys are keys under Path that complete Problem, kept apart so that callers can respell them.
-	Keys    []string
-	Warning bool
+// Validate returns every way in which value breaks the schema, skipping what is not known yet.
+// Rename turns a path in value into the one that the user wrote. No finding quotes a value.
+func (s *Schema) Validate(value any, rename func(tree.Path) tree.Path) []finding.Finding {
+	v := validator{rename: rename}
+	v.check(s, value, nil)
+	return v.findings
 }
 
-// Validate returns every violation in value, skipping what is not known yet.
-func (s *Schema) Validate(value any) []Violation {
-	var v validator
-	v.check(s, value, nil)
-	return v.violations
+// Unenforced returns the keywords in s whose value Validate would ignore.
+func (s *Schema) Unenforced() []string {
+	var keywords []string
+	if s.Type != "" && typeNames[s.Type] == "" {
+		keywords = append(keywords, "type: "+s.Type)
+	}
+	if !slices.Contains([]string{"", "byte", "date-time", "int32", "int64"}, s.Format) {
+		keywords = append(keywords, "format: "+s.Format)
+	}
+	return keywords
 }
 
 type validator struct {
-	violations []Violation
+	rename   func(tree.Path) tree.Path
+	findings []finding.Finding
 }
 
-func (v *validator) add(violation Violation) {
-	v.violations = append(v.violations, violation)
-}
-
-func (v *validator) report(path tree.Path, problem string, keys ...string) {
-	v.add(Violation{Path: path, Problem: problem, Keys: keys})
+// report adds an error whose problem ends in the names of some keys under path, and returns it.
+func (v *validator) report(path tree.Path, problem string, keys ...string) *finding.Finding {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		renamed := v.rename(path.Key(key))
+		names[i] = renamed[len(renamed)-1].Key
+	}
+	v.findings = append(v.findings, finding.ErrorAt(v.rename(path), strings.TrimSpace(problem+" "+strings.Join(names, ", "))))
+	return &v.findings[len(v.findings)-1]
 }
 
 func (v *validator) check(s *Schema, value any, path tree.Path) {
@@ -81,7 +89,8 @@ func (v *validator) checkObject(s *Schema, object map[string]any, path tree.Path
 			misspelt = append(misspelt, meant)
 			v.report(path.Key(key), fmt.Sprintf("is not a known field. Did you mean %q?", meant))
 		} else {
-			v.report(path.Key(key), "is not a known field. The fields here are "+strings.Join(known, ", "))
+			v.report(path.Key(key), "is not a known field. The fields here are "+strings.Join(known, ", ")).Detail =
+				"If the cluster's CRD is newer than this provider and has the field, set skip_validation = true."
 		}
 	}
 	for _, key := range s.Required {
@@ -90,22 +99,22 @@ func (v *validator) checkObject(s *Schema, object map[string]any, path tree.Path
 		}
 	}
 	if len(s.NeedsOne) > 0 && !slices.ContainsFunc(s.NeedsOne, func(key string) bool { return object[key] != nil }) {
-		v.add(Violation{Path: path, Problem: "needs one of", Keys: s.NeedsOne, Warning: s.Advisory})
+		v.report(path, "needs one of", s.NeedsOne...).Warning = s.Advisory
 	}
 	// An unknown value may yet turn out to be null.
 	set := slices.DeleteFunc(slices.Clone(s.Exclusive), func(key string) bool {
 		return object[key] == nil || object[key] == "" || tree.IsUnknown(object[key])
 	})
 	if len(set) > 1 {
-		v.add(Violation{Path: path, Problem: "takes only one of", Keys: set, Warning: s.Advisory})
+		v.report(path, "takes only one of", set...).Warning = s.Advisory
 	}
 }
 
-// A near miss is a slip. Any other value may come from a newer Kubernetes.
+// A near miss is a typing mistake. Any other value may come from a newer Kubernetes.
 func (v *validator) checkPodEnum(s *Schema, text string, path tree.Path) {
 	if s.PodEnum != nil && text != "" && !slices.Contains(s.PodEnum, text) {
 		_, nearMiss := tree.Closest(text, s.PodEnum)
-		v.add(Violation{Path: path, Problem: NotOneOf(text, s.PodEnum), Warning: !nearMiss})
+		v.report(path, NotOneOf(text, s.PodEnum)).Warning = !nearMiss
 	}
 }
 
@@ -184,7 +193,7 @@ func (s *Schema) stringProblem(text string) string {
 	return ""
 }
 
-// NotOneOf words the problem of a text that is none of the allowed values.
+// NotOneOf returns the problem with a text that is none of the allowed values.
 func NotOneOf(text string, values []string) string {
 	problem := "must be one of " + strings.Join(values, ", ")
 	if meant, ok := tree.Closest(text, values); ok {

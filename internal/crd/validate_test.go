@@ -41,14 +41,14 @@ func TestValidate(t *testing.T) {
 			"persistence.postgresql.serviceRef.port must be at most 65535",
 		}},
 		"refuses exclusive keys": {workflowSpec, `{flow: {}, persistence: {postgresql: {secretRef: {name: a}, jdbcUrl: u, serviceRef: {name: a}}}}`, []string{
-			"persistence.postgresql takes only one of jdbcUrl serviceRef",
+			"persistence.postgresql takes only one of jdbcUrl, serviceRef",
 		}},
-		"needs one of them": {workflowSpec, `{flow: {}, persistence: {postgresql: {secretRef: {name: a}}}}`, []string{"persistence.postgresql needs one of jdbcUrl serviceRef"}},
+		"needs one of them": {workflowSpec, `{flow: {}, persistence: {postgresql: {secretRef: {name: a}}}}`, []string{"persistence.postgresql needs one of jdbcUrl, serviceRef"}},
 		"warns of a union that only the pod refuses": {container, `{env: [{name: A, value: b, valueFrom: {fieldRef: {fieldPath: c}}}]}`, []string{
-			"warning: env[0] takes only one of value valueFrom",
+			"warning: env[0] takes only one of value, valueFrom",
 		}},
 		"counts a default in a list's key": {container, `{ports: [{containerPort: 80}, {containerPort: 80, protocol: UDP}, {containerPort: 80, protocol: TCP}]}`, []string{
-			"ports[2] repeats an earlier entry's containerPort protocol",
+			"ports[2] repeats an earlier entry's containerPort, protocol",
 		}},
 		"checks a pattern": {profileStatus, `{conditions: [` + strings.Replace(condition, "Fine", "not fine", 1) + `]}`, []string{
 			"conditions[0].reason must match ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$",
@@ -67,12 +67,11 @@ func TestValidate(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string
-			for _, violation := range c.schema.Validate(parse(t, c.value)) {
-				words := append([]string{violation.Path.String(), violation.Problem}, violation.Keys...)
-				if violation.Warning {
-					words[0] = "warning: " + words[0]
+			for _, f := range c.schema.Validate(parse(t, c.value), samePath) {
+				if f.Warning {
+					f.Summary = "warning: " + f.Summary
 				}
-				got = append(got, strings.Join(words, " "))
+				got = append(got, f.Summary)
 			}
 			if !slices.Equal(got, c.want) {
 				t.Errorf("got  %q\nwant %q", got, c.want)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -10,7 +9,9 @@ import (
 	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -18,13 +19,12 @@ const taintAdvice = "The object is in state and tainted, so the next apply repla
 	"To keep it instead, run `terraform untaint` (or `tofu untaint`) with this resource's address."
 
 // begin starts an operation that changes the cluster. It fails r if there can be none.
-func (e *Engine) begin(ctx context.Context, r *report, state State, operation string) (context.Context, context.CancelFunc, bool) {
+func (e *Engine) begin(ctx context.Context, r *report, state State, operation string) (context.Context, context.CancelFunc) {
 	e.noDryRun.Store(true)
 	if e.Client == nil {
 		r.fail(operation, errPending)
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout(state, operation))
-	return ctx, cancel, !kind.HasError(r.findings)
+	return context.WithTimeout(ctx, timeout(state, operation))
 }
 
 // Create makes a new object, and returns its state as edits to planned.
@@ -33,141 +33,127 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	want, findings := k.Object(planned)
 	r := newReport(k, planned, want)
 	r.add(findings...)
-	ctx, cancel, ok := e.begin(ctx, r, planned, "create")
+	ctx, cancel := e.begin(ctx, r, planned, "create")
 	defer cancel()
-	if !ok {
-		return Result{Absent: true, Findings: r.findings}
+	if r.failed() {
+		return r.absent()
 	}
 
-	// The server ignores a status here, but refuses fields in it that its CRD lacks.
-	mark := rand.Text()
-	live, err := e.Client.Create(r.listen(ctx), r.ref, k.Stamp(want, nil, time.Now()), mark)
-	if err != nil {
+	uid, written, err := e.object(r).Create(r.listen(ctx), want)
+	live := written.After
+	switch {
+	case uid == "":
 		r.fail("create", err)
-		if !cluster.IsUncertain(err) {
-			return Result{Absent: true, Findings: r.findings}
-		}
+		return r.absent()
+	case live == nil:
+		r.fail("create", err)
 		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
-		set := filled(planned, nil)
-		set[uidAttribute] = unconfirmed + mark
-		return Result{Set: set, Findings: r.findings}
+		return Result{Set: filled(planned, State{uidAttribute: string(uid)}), Findings: r.findings}
+	case err != nil:
+		r.fail("write the status of", err)
 	}
-
-	if want["status"] != nil {
-		after, err := e.sendStatus(r.listen(ctx), k, change{want: want}, cluster.Change{Ref: r.ref, UID: cluster.UID(live), Live: live})
-		if err != nil {
-			r.fail("write the status of", err)
-		} else {
-			live = after
-		}
-	}
-	if e.waits(k, planned) && !kind.HasError(r.findings) {
+	r.warnOfAltered(planned, written)
+	private := Private{Foreign: e.foreignFields(k, want, live)}
+	if e.waits(k, planned) && !r.failed() {
 		live = e.await(ctx, r, edit{after: live})
 	}
-	if kind.HasError(r.findings) {
+	if r.failed() {
 		r.advise(taintAdvice)
 	}
-	return applied(r, planned, live)
+	return applied(r, planned, want, live, private)
 }
 
 // Update changes an object in place, and returns its state as edits to planned.
-func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior, planned State) Result {
+func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, planned State) Result {
+	private := prior.Private
+	private.Imported = slices.DeleteFunc(slices.Clone(private.Imported), func(name string) bool {
+		return !tree.Equal(prior.State[name], planned[name])
+	})
 	c := changeOf(k, prior, planned)
 	if !c.write {
-		return Result{Set: filled(planned, prior)}
+		return Result{Set: filled(planned, prior.State), Private: private}
 	}
-	r := newReport(k, prior, c.prior, c.want)
-	ctx, cancel, ok := e.begin(ctx, r, planned, "update")
+	r := newReport(k, prior.State, c.Prior, c.Want)
+	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
-	if !ok {
-		return unapplied(r, prior, nil)
+	if r.failed() {
+		return r.absent()
 	}
 
-	uid, waits := tree.At[string](prior, uidAttribute), c.substantial && e.waits(k, planned)
+	waits := c.content && e.waits(k, planned)
 	var workload kind.Object
 	if waits {
 		// Without it, the old version's finished rollout would pass for the new one's.
 		var err error
-		if workload, err = e.workload(ctx, r, uid); err != nil {
+		if workload, err = e.workload(ctx, r, string(c.UID)); err != nil {
 			r.fail("update", err)
-			return unapplied(r, prior, nil)
+			return r.absent()
 		}
 	}
-	written, err := e.send(r.listen(ctx), k, c, cluster.Change{Ref: r.ref, UID: uid})
+	written, err := e.object(r).Update(r.listen(ctx), c.Change)
 	r.objects = append(r.objects, written.Before)
 	if err != nil {
-		r.fail("update", err)
-		if cluster.IsUncertain(err) || written.After != nil {
-			r.advise("Some or all of the change may have been made. The next plan finds out.")
-			return unapplied(r, prior, c.added(k))
+		if r.fail("update", err); !cluster.IsUncertain(err) && written.After == nil {
+			return r.absent()
 		}
-		return unapplied(r, prior, nil)
+		r.advise("Some or all of the change may have been made. The next plan finds out.")
+		return Result{Keep: slices.Collect(maps.Keys(prior.State)), Set: c.added(k, prior.State), Private: prior.Private, Findings: r.findings}
 	}
+	r.warnOfAltered(planned, written)
 	live := written.After
+	private.Foreign = e.foreignFields(k, c.Want, live)
 	if waits && cluster.Generation(live) > cluster.Generation(written.Before) {
 		live = e.await(ctx, r, edit{before: written.Before, after: live, workload: workload})
 	}
-	return applied(r, planned, live)
+	return applied(r, planned, c.Want, live, private)
 }
 
 // Delete removes an object and waits until it is gone.
-func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior State) Result {
-	r := newReport(k, prior)
-	ctx, cancel, ok := e.begin(ctx, r, prior, "delete")
+func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Result {
+	r := newReport(k, prior.State)
+	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()
-	if !ok {
-		return Result{Findings: r.findings}
+	if r.failed() {
+		return r.absent()
 	}
-	last, err := e.remove(ctx, r.ref, prior)
+	last, err := e.object(r).Delete(ctx, prior.uid())
 	switch {
 	case errors.Is(err, cluster.ErrNoCRD):
 		r.warnOfMissingCRD()
 	case errors.Is(err, cluster.ErrReplaced):
 		r.warn("the object was already deleted, and the newer one of the same name is left alone", "")
 	case last != nil && errors.Is(err, context.DeadlineExceeded):
-		r.add(kind.Finding{Summary: "timed out waiting for the " + k.Name + " to be deleted", Detail: finalizerAdvice(last)})
+		r.add(finding.Finding{Summary: "timed out waiting for the " + k.Name + " to be deleted", Detail: finalizerAdvice(last)})
 	case err != nil && !cluster.IsGone(err):
-		ours, _ := k.Object(prior)
+		ours, _ := k.Object(prior.State)
 		r.objects = append(r.objects, ours)
 		r.fail("delete", err)
 	}
-	return Result{Absent: !kind.HasError(r.findings), Findings: r.findings}
+	return r.absent()
 }
 
-// remove also returns the object as last seen while finalizers held it.
-func (e *Engine) remove(ctx context.Context, ref cluster.Ref, prior State) (last kind.Object, err error) {
-	uid := tree.At[string](prior, uidAttribute)
-	if uid == "" || strings.HasPrefix(uid, unconfirmed) {
-		live, err := e.Client.Get(ctx, ref)
-		if err != nil {
-			return nil, err
+// warnOfAltered names the fields that the server did not store as they were sent.
+func (r *report) warnOfAltered(args State, written lifecycle.Written) {
+	var places []string
+	for _, path := range written.Altered {
+		if path = r.kind.ArgumentPath(args, path); r.kind.Document != nil && path[0].Key == r.kind.MainKey {
+			path = path[:1] // The paths within it would include the server's defaults.
 		}
-		if !isOurs(prior, live) {
-			return nil, cluster.ErrReplaced
-		}
-		uid = cluster.UID(live)
+		places = append(places, path.String())
 	}
-	if gone, err := e.Client.Delete(ctx, ref, uid); gone || err != nil {
-		return nil, err
+	if places != nil {
+		r.warn("the cluster changed "+strings.Join(slices.Compact(places), ", ")+" as it stored the object",
+			"A mutating admission webhook or policy does that. Each plan will show the difference, and no apply can remove it. "+
+				"Configure the value that the cluster wants, or list the field in ignore_changes.")
 	}
-	err = e.Client.Follow(ctx, ref, func(live kind.Object) bool {
-		last = live
-		return cluster.UID(live) != uid
-	})
-	return last, err
 }
 
-func applied(r *report, planned State, live kind.Object) Result {
-	values := r.outputs(live, planned)
-	if kind.HasError(r.findings) {
+func applied(r *report, planned State, want, live kind.Object, private Private) Result {
+	values := r.outputs(want, live)
+	if r.failed() {
 		values[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
 	}
-	return Result{Set: filled(planned, values), Findings: r.findings}
-}
-
-// unapplied leaves the prior state in place, but for the arguments in set.
-func unapplied(r *report, prior, set State) Result {
-	return Result{Keep: slices.Collect(maps.Keys(prior)), Set: set, Findings: r.findings}
+	return Result{Set: filled(planned, values), Private: private, Findings: r.findings}
 }
 
 // filled returns a value for each attribute that planned left unknown.

@@ -36,7 +36,7 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 			Name: operation, Doc: fmt.Sprintf("The most time that it may take to %s the object. `%s` if unset.", operation, defaultTimeouts[operation]),
 		})
 	}
-	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, timeouts}, fieldsOf(outputs(k)))
+	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, timeouts}, managed(k, fieldsOf(outputs(k))))
 	if k.Waiting != nil {
 		fields = append(fields, kind.Field{
 			Name: waitAttribute, Type: kind.Bool,
@@ -73,11 +73,11 @@ func outputs(k *kind.Kind) []kind.Output {
 			Field: kind.Field{Name: deletedAttribute, Role: kind.Computed, Doc: "When the object's deletion began, while finalizers hold it. Null otherwise."},
 			Of:    func(live kind.Object) any { return tree.Get(live, "metadata", "deletionTimestamp") },
 		},
-	}, reports(k))
+	}, statusOutputs(k))
 }
 
-// reports returns the outputs that follow from an object's status.
-func reports(k *kind.Kind) []kind.Output {
+// statusOutputs returns the outputs that follow from an object's status.
+func statusOutputs(k *kind.Kind) []kind.Output {
 	return append(slices.Clip(k.Outputs), k.Status())
 }
 
@@ -95,4 +95,21 @@ func compute(outputs []kind.Output, live kind.Object) State {
 		values[output.Name] = output.Of(live)
 	}
 	return values
+}
+
+// outputs returns a resource's computed attributes. Terraform prints them even where the arguments
+// are sensitive, so the status lacks what ours sets in it, and its messages lack the object's secrets.
+func (r *report) outputs(ours, live kind.Object) State {
+	if ours["status"] != nil && live["status"] != nil {
+		others := r.kind.Schema().At("status").Merge(ours["status"], kind.Object{}, live["status"])
+		live = tree.With(live, others, "status")
+	}
+	conditions := slices.Clone(tree.At[[]any](live, "status", "conditions"))
+	for i, condition := range conditions {
+		if message := tree.At[string](condition, "message"); message != "" {
+			conditions[i] = tree.With(tree.At[kind.Object](condition), r.clean(message), "message")
+			live = tree.With(live, conditions, "status", "conditions")
+		}
+	}
+	return compute(outputs(r.kind), live)
 }

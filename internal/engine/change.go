@@ -1,40 +1,61 @@
 package engine
 
 import (
-	"context"
-	"maps"
 	"slices"
-	"time"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// change is what two sets of arguments differ by, in meaning.
+// change is what a plan does to an object.
 type change struct {
-	// write is set if the object may differ, and substantial if its spec or status may, so that the outputs are open.
-	write, substantial bool
-	// prior and want are the two objects. They are nil where nothing differs or is unknown.
-	prior, want kind.Object
+	// Prior and Want are nil where no argument differs, or one is unknown.
+	lifecycle.Change
+	// write is set if the object may change, and content if more than its metadata may.
+	write, content bool
 }
 
-func changeOf(k *kind.Kind, prior, planned State) change {
+func changeOf(k *kind.Kind, prior Instance, planned State) change {
 	if !isKnown(k, planned) {
-		return change{write: true, substantial: true}
+		return change{write: true, content: true}
 	}
-	differs := func(field kind.Field) bool { return !tree.Equal(prior[field.Name], planned[field.Name]) }
+	differs := func(field kind.Field) bool { return !tree.Equal(prior.State[field.Name], planned[field.Name]) }
 	if !slices.ContainsFunc(k.Fields, differs) && !differs(skipValidationField) {
 		return change{}
 	}
-	before, _ := k.Object(prior)
 	after, findings := k.Object(planned)
-	same := func(key string) bool {
-		field, _ := k.Schema().Field(key)
-		return field.Same(tree.At[kind.Object](before, key), tree.At[kind.Object](after, key))
+	before := priorObject(k, prior, planned, after)
+	unchanged := func(key string) bool {
+		return k.Schema().At(key).Unchanged(tree.At[kind.Object](before, key), tree.At[kind.Object](after, key))
 	}
-	substantial := kind.HasError(findings) || !same("spec") || !same("status")
-	return change{write: substantial || !same("metadata"), substantial: substantial, prior: before, want: after}
+	content := finding.HasError(findings) || !unchanged("spec") || !unchanged("status")
+	return change{
+		Change: lifecycle.Change{UID: prior.uid(), Prior: before, Want: after},
+		write:  content || !unchanged("metadata"), content: content,
+	}
+}
+
+// priorObject returns our part of the object as the prior state knows it, for comparison with want.
+func priorObject(k *kind.Kind, prior Instance, planned State, want kind.Object) kind.Object {
+	args := prior.State
+	if k.Document != nil && !tree.Equal(args[k.MainKey], planned[k.MainKey]) && !k.Document.SameMeaning(args, planned, false) {
+		// A refresh may have found a key that only a newer CRD knows, which the update must remove.
+		args = tree.With(args, true, kind.SkipValidation)
+	}
+	object, _ := k.Object(args)
+	for _, field := range k.Fields {
+		if !slices.Contains(prior.Private.Imported, field.Name) {
+			continue
+		}
+		// The author may well have written the zero values, such as value = "", that an operator has dropped since.
+		schema, was, now := k.Schema().At(field.Keys()...), tree.Get(object, field.Keys()...), tree.Get(want, field.Keys()...)
+		if schema.Holds(now, was) && schema.Holds(was, now) {
+			object = tree.With(object, now, field.Keys()...)
+		}
+	}
+	return object
 }
 
 // isKnown reports whether all that makes up the object is known.
@@ -43,40 +64,10 @@ func isKnown(k *kind.Kind, state State) bool {
 		!slices.ContainsFunc(k.Fields, func(field kind.Field) bool { return !tree.IsKnown(state[field.Name]) })
 }
 
-// target returns what the change makes of a live object.
-func (c change) target(k *kind.Kind) func(live kind.Object) kind.Object {
-	return func(live kind.Object) kind.Object { return k.Target(c.prior, c.want, live, time.Now()) }
-}
-
-// send writes a change to the object that request names, and then to its status if we set any.
-func (e *Engine) send(ctx context.Context, k *kind.Kind, c change, request cluster.Change) (cluster.Outcome, error) {
-	request.Target = c.target(k)
-	outcome, err := e.Client.Update(ctx, request)
-	if err != nil || c.prior["status"] == nil && c.want["status"] == nil {
-		return outcome, err
-	}
-	if request.Live = outcome.After; request.DryRun {
-		request.Live = outcome.Before
-	}
-	after, err := e.sendStatus(ctx, k, c, request)
-	if err == nil {
-		outcome.After = after
-	}
-	return outcome, err
-}
-
-// sendStatus writes a change to the status subresource, and returns the object after it.
-func (e *Engine) sendStatus(ctx context.Context, k *kind.Kind, c change, request cluster.Change) (kind.Object, error) {
-	request.Status, request.Target = true, c.target(k)
-	outcome, err := e.Client.Update(ctx, request)
-	return outcome.After, err
-}
-
 // added returns the prior arguments that the change adds fields to, with those fields. After a
 // write that may have landed they are ours, so that a later plan can remove them.
-func (c change) added(k *kind.Kind) State {
-	both, _ := k.Schema().Merge(nil, c.prior, c.want).(kind.Object)
-	before, after := k.Describe(c.prior), k.Describe(both)
-	maps.DeleteFunc(after, func(name string, value any) bool { return tree.Equal(before[name], value) })
-	return after
+func (c change) added(k *kind.Kind, prior State) State {
+	configured, _ := k.Object(prior)
+	both := tree.At[kind.Object](k.Schema().Extend(configured, c.Want, func(string) bool { return true }))
+	return k.Drift(prior, configured, both, both)
 }

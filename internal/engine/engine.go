@@ -1,5 +1,5 @@
-// Package engine runs the life cycle of a resource of any kind: plan, read, create, update
-// and delete, and the data sources. It works on JSON trees and knows nothing of Terraform's protocol.
+// Package engine applies Terraform's rules to a resource of any kind: what to plan, what to keep in
+// state and what to tell the user. It works on JSON trees, and leaves the requests to package lifecycle.
 package engine
 
 import (
@@ -8,25 +8,8 @@ import (
 	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 )
-
-// State is a resource's configuration, plan or state, by attribute.
-type State = kind.Arguments
-
-// Result is an operation's answer, given as edits to the state or configuration that it was
-// handed, so that every other attribute goes back to Terraform exactly as it came.
-type Result struct {
-	// Absent means that there is no object to keep in state.
-	Absent bool
-	// Keep names the attributes that take their value from the prior state.
-	Keep []string
-	// Set holds new values.
-	Set State
-	// Replace names the attributes whose change needs a new object.
-	Replace  []string
-	Findings []kind.Finding
-}
 
 // Timing holds how long the engine waits for things that give no sign.
 type Timing struct {
@@ -64,4 +47,9 @@ type Engine struct {
 	// noDryRun is set once the cluster proves out of reach, and once an apply has begun:
 	// from then on the real write follows each plan at once, and passes the same checks.
 	noDryRun atomic.Bool
+}
+
+// object returns the object that a report is about.
+func (e *Engine) object(r *report) lifecycle.Object {
+	return lifecycle.Object{Client: e.Client, Ref: r.ref, Schema: r.kind.Schema(), Stamp: r.kind.Rules.Stamp}
 }

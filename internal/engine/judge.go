@@ -37,7 +37,7 @@ type judge struct {
 	timing Timing
 	began  time.Time
 	// leftover is the deciding condition from before the edit, for as long as it stands unchanged.
-	leftover kind.Condition
+	leftover cluster.Condition
 	// seen is when the operator was first known to have seen the edit, and ready when it first reported success.
 	seen, ready time.Time
 }
@@ -64,7 +64,7 @@ func (j *judge) decide(live kind.Object, workload func() (kind.Object, error), n
 		return verdict{reason: "the operator to see this version"}
 	}
 	if condition != j.leftover {
-		j.leftover = kind.Condition{}
+		j.leftover = cluster.Condition{}
 		if phase == kind.Failed {
 			return verdict{failed, condition.String()}
 		}
@@ -125,7 +125,7 @@ func (j *judge) rollout(deployment kind.Object, phase kind.Phase, now time.Time)
 		return verdict{reason: "the operator to update the Deployment"}
 	}
 	result := rolloutOf(deployment)
-	leftover := untouched && kind.ConditionOf(deployment, progressing) == kind.ConditionOf(j.edit.workload, progressing)
+	leftover := untouched && cluster.ConditionOf(deployment, progressing) == cluster.ConditionOf(j.edit.workload, progressing)
 	// While the operator builds the edit, the old Deployment's failure stands for however long that takes.
 	if result.outcome == failed && leftover && (phase == kind.Progressing || now.Sub(j.seen) < j.timing.Leftover) {
 		return verdict{reason: "the Deployment to recover"}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -22,7 +23,7 @@ const (
 // QueryFields returns the arguments that pick objects of a kind.
 func QueryFields(k *kind.Kind) []kind.Field {
 	fields := []kind.Field{{Name: selectorAttribute, Doc: "A Kubernetes label selector, such as `team=shop,tier!=test`."}}
-	if k.Namespaced() {
+	if !k.ClusterScoped {
 		fields = append(fields, kind.Field{Name: "namespace", Doc: "The namespace to look in. All of them if unset."})
 	}
 	for _, filter := range k.Filters {
@@ -49,13 +50,13 @@ func isListed(k *kind.Kind, field kind.Field) bool {
 }
 
 // ValidateQuery returns the mistakes in the arguments that pick objects.
-func ValidateQuery(config State) []kind.Finding {
-	var findings []kind.Finding
+func ValidateQuery(config State) []finding.Finding {
+	var findings []finding.Finding
 	if _, err := labels.Parse(tree.At[string](config, selectorAttribute)); err != nil {
-		findings = append(findings, kind.Finding{Argument: selectorAttribute, Summary: "label_selector is not a label selector", Detail: err.Error()})
+		findings = append(findings, finding.Finding{Path: tree.PathOf(selectorAttribute), Summary: "label_selector is not a label selector", Detail: err.Error()})
 	}
 	if namespace, ok := config["namespace"].(string); ok && validation.IsDNS1123Label(namespace) != nil {
-		findings = append(findings, kind.Finding{Argument: "namespace", Summary: "namespace is not a namespace's name", Detail: "Leave it out to look in all namespaces."})
+		findings = append(findings, finding.Finding{Path: tree.PathOf("namespace"), Summary: "namespace is not a namespace's name", Detail: "Leave it out to look in all namespaces."})
 	}
 	return findings
 }
@@ -75,19 +76,20 @@ func (e *Engine) List(ctx context.Context, k *kind.Kind, config State) Result {
 }
 
 // Discover passes the state that an import would give to visit, for each object that config picks.
-func (e *Engine) Discover(ctx context.Context, k *kind.Kind, config State, visit func(State) bool) []kind.Finding {
+func (e *Engine) Discover(ctx context.Context, k *kind.Kind, config State, visit func(State) bool) []finding.Finding {
 	return e.each(ctx, k, config, func(live kind.Object, _ State) bool {
 		if cluster.DeletedAt(live) != "" {
 			return true
 		}
 		state := k.Import(live, e.Client.FieldManager())
-		maps.Copy(state, newReport(k, state, live).outputs(live, state))
+		ours, _ := k.Object(state)
+		maps.Copy(state, newReport(k, state, live).outputs(ours, live))
 		return visit(state)
 	})
 }
 
 // each passes visit every object that config picks, with its attributes as a list shows them.
-func (e *Engine) each(ctx context.Context, k *kind.Kind, config State, visit func(live kind.Object, item State) bool) []kind.Finding {
+func (e *Engine) each(ctx context.Context, k *kind.Kind, config State, visit func(live kind.Object, item State) bool) []finding.Finding {
 	query := cluster.Query{Resource: k.Resource, Namespace: tree.At[string](config, "namespace"), LabelSelector: tree.At[string](config, selectorAttribute)}
 	err := errPending
 	if e.Client != nil {

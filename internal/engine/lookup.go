@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 )
 
@@ -20,7 +21,7 @@ func LookupFields(k *kind.Kind) []kind.Field {
 }
 
 // ValidateLookup returns the mistakes in the arguments that name an object.
-func ValidateLookup(k *kind.Kind, config State) []kind.Finding {
+func ValidateLookup(k *kind.Kind, config State) []finding.Finding {
 	return about(subject(k, config), k.CheckMetadata(config))
 }
 

@@ -9,46 +9,52 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// Plan returns the planned state as edits to config. Prior is nil for a new object.
-// The arguments in asWritten take their configured spelling even if they mean the same as before.
-func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior, config State, asWritten ...string) Result {
-	result := Result{Set: State{}}
-	if prior != nil {
-		// A plan without a refresh has not read the object, and may yet replace it.
-		e.managed.Store(k.Ref(prior), true)
-		result.Keep = unchanged(k, prior, config, asWritten...)
-	}
-	planned := plannedArguments(k, prior, config, &result)
+// Plan returns the planned state as edits to config.
+//
+// Every argument is planned as configured, but for a document that is text on both sides and means
+// the same. Terraform plans again during the apply, when more is known, and the two plans must
+// agree. A string is known or unknown as a whole, so only for a string can the prior value stand in.
+func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config State) Result {
+	result := Result{Set: defaults(k, config), Private: prior.Private}
+	planned := maps.Clone(config)
+	maps.Copy(planned, result.Set)
 	result.Set[idAttribute] = k.Ref(planned).String()
 	if !tree.IsKnown([]any{planned["name"], planned["namespace"]}) {
 		result.Set[idAttribute] = tree.Unknown{}
 	}
-	if prior != nil {
-		result.Replace = replacing(k, prior, planned)
+	if prior.State == nil {
+		result.unknown(outputsOfNewObject(k))
+		result.Findings = e.tryCreate(ctx, k, planned)
+		return result
 	}
 
-	if prior == nil || result.Replace != nil {
-		result.unknown(append(fieldsOf(reports(k)), kind.Field{Name: uidAttribute}))
-		// For a replacement Terraform asks again, with no prior state.
-		if prior == nil {
-			result.Findings = e.tryCreate(ctx, k, planned)
-		}
+	// A plan without a refresh has not read the object, and may yet replace it.
+	e.managed.Store(k.Ref(prior.State), true)
+	if keepsText(k, prior, config) {
+		result.Keep, planned[k.MainKey] = []string{k.MainKey}, prior.State[k.MainKey]
+	}
+	if result.Replace = replacing(k, prior.State, planned); result.Replace != nil {
+		result.unknown(outputsOfNewObject(k)) // Terraform asks again, with no prior state.
 		return result
 	}
 
 	result.Keep = append(result.Keep, uidAttribute)
 	c := changeOf(k, prior, planned)
-	if c.substantial {
-		result.unknown(fieldsOf(reports(k)))
+	if c.content {
+		result.unknown(fieldsOf(statusOutputs(k)))
 	} else {
-		for _, output := range reports(k) {
+		for _, output := range statusOutputs(k) {
 			result.Keep = append(result.Keep, output.Name)
 		}
 	}
 	if c.write {
-		result.Findings = e.tryUpdate(ctx, k, prior, planned, c)
+		result.Findings = e.tryUpdate(ctx, k, planned, c)
 	}
 	return result
+}
+
+func outputsOfNewObject(k *kind.Kind) []kind.Field {
+	return append(fieldsOf(statusOutputs(k)), kind.Field{Name: uidAttribute})
 }
 
 func (r *Result) unknown(fields []kind.Field) {
@@ -57,94 +63,22 @@ func (r *Result) unknown(fields []kind.Field) {
 	}
 }
 
-// unchanged returns the arguments that keep their prior value because they mean the same.
-//
-// Terraform plans again during the apply, when more is known, and the answers must agree. So
-// each argument is judged by itself, and with others only where they can stand in for each other.
-func unchanged(k *kind.Kind, prior, config State, asWritten ...string) []string {
-	var names []string
-	mayStay := func(names ...string) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(asWritten, name) }) && sameMeaning(k, prior, config, names...)
-	}
-	for _, field := range k.Fields {
-		if mayStay(field.Name) {
-			names = append(names, field.Name)
-		}
-	}
-	for _, linked := range k.Linked {
-		open := slices.DeleteFunc(slices.Clone(linked), func(name string) bool { return slices.Contains(names, name) })
-		if len(open) > 0 && mayStay(linked...) {
-			names = append(names, open...)
-		}
-	}
-	return names
+func keepsText(k *kind.Kind, prior Instance, config State) bool {
+	before, wasText := prior.State[k.MainKey].(string)
+	after, isText := config[k.MainKey].(string)
+	return k.Document != nil && wasText && isText && before != after &&
+		k.Document.SameMeaning(prior.State, config, slices.Contains(prior.Private.Imported, k.MainKey))
 }
 
-func sameMeaning(k *kind.Kind, prior, config State, names ...string) bool {
-	before, after := State{}, State{}
-	for _, field := range k.Fields {
-		if slices.Contains(names, field.Name) {
-			if !mayKeep(field, prior[field.Name], config[field.Name]) {
-				return false
-			}
-			before[field.Name], after[field.Name] = prior[field.Name], config[field.Name]
-		}
-	}
-	if tree.Equal(before, after) {
-		return true
-	}
-	before[kind.SkipValidation], after[kind.SkipValidation] = config[kind.SkipValidation], config[kind.SkipValidation]
-	return !changeOf(k, before, after).write
-}
-
-// mayKeep reports whether Terraform lets a provider plan the prior value in place of the configured one.
-func mayKeep(field kind.Field, prior, config any) bool {
-	if prior == nil || config == nil {
-		return config == nil && (prior == nil || field.Role == kind.Implied)
-	}
-	blockMayKeep := func(prior, config any) bool {
-		return !slices.ContainsFunc(field.Fields, func(inner kind.Field) bool {
-			return !mayKeep(inner, tree.Get(prior, inner.Name), tree.Get(config, inner.Name))
-		})
-	}
-	if field.Type == kind.Blocks {
-		return slices.EqualFunc(tree.At[[]any](prior), tree.At[[]any](config), blockMayKeep)
-	}
-	return blockMayKeep(prior, config)
-}
-
-// plannedArguments fills in the arguments that config leaves to the provider, and returns all of them.
-func plannedArguments(k *kind.Kind, prior, config State, result *Result) State {
-	planned := maps.Clone(config)
-	for _, name := range result.Keep {
-		planned[name] = prior[name]
-	}
-	withDefaults(k, planned, result.Set)
-	// An imported value may yet turn out to be implied by an argument that is unknown.
-	hasUnknown := func(value any) bool { return !tree.IsKnown(value) }
-	for name, value := range planned {
-		if value == nil && prior[name] != nil && isLinkedToUnknown(k, config, name, hasUnknown) {
-			result.Set[name] = tree.Unknown{}
-		}
-	}
-	maps.Copy(planned, result.Set)
-	return planned
-}
-
-// isLinkedToUnknown reports whether an argument, or one that can stand in for it, counts as unknown.
-func isLinkedToUnknown(k *kind.Kind, config State, name string, unknown func(any) bool) bool {
-	return slices.ContainsFunc(k.Linked, func(linked []string) bool {
-		return slices.Contains(linked, name) && slices.ContainsFunc(linked, func(other string) bool { return unknown(config[other]) })
-	})
-}
-
-// withDefaults puts the default of each argument that args leave out into set.
-func withDefaults(k *kind.Kind, args, set State) {
+// defaults returns the default of each argument that args leave out.
+func defaults(k *kind.Kind, args State) State {
+	set := State{}
 	for _, field := range k.Fields {
 		if args[field.Name] == nil && field.Default != nil {
 			set[field.Name] = field.Default
 		}
 	}
+	return set
 }
 
 func replacing(k *kind.Kind, prior, planned State) []string {

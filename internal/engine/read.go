@@ -8,53 +8,66 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 const notRunning = "The cluster holds the configuration, but does not run it."
 
 // Read returns what has changed on the cluster, as edits to prior.
-// A state with no id has only been named, by an import or a move, and takes the author's content.
-func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior State) Result {
+func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result {
 	if e.Client == nil {
-		return Result{}
+		return Result{Private: prior.Private}
 	}
-	r := newReport(k, prior)
-	live, err := e.Client.Recent(ctx, r.ref)
+	r := newReport(k, prior.State)
+	live, err := e.object(r).Read(ctx, prior.uid())
 	switch {
-	case errors.Is(err, cluster.ErrNoCRD):
-		r.warnOfMissingCRD()
-	case err == nil && !isOurs(prior, live):
-		r.warn("the object was deleted, and another has taken its name", r.importAdvice())
 	case err == nil:
 		e.managed.Store(r.ref, true)
-		return Result{Set: e.observe(ctx, r, prior, live), Findings: r.findings}
+		r.objects = append(r.objects, live)
+		result := e.refresh(r, prior, live)
+		e.checkHealth(ctx, r, prior.State, live, result.Set)
+		result.Findings = r.findings
+		return result
+	case errors.Is(err, cluster.ErrNoCRD):
+		r.warnOfMissingCRD()
+	case errors.Is(err, cluster.ErrReplaced):
+		r.warn("the object was deleted, and another has taken its name", r.importAdvice())
 	case !cluster.IsGone(err):
 		r.fail("read", err)
-		return Result{Findings: r.findings}
+		return Result{Private: prior.Private, Findings: r.findings}
 	}
-	return Result{Absent: true, Findings: r.findings}
+	return r.absent()
 }
 
-func (e *Engine) observe(ctx context.Context, r *report, prior State, live kind.Object) State {
-	k := r.kind
-	r.objects = append(r.objects, live)
-	var set State
-	if prior[idAttribute] == nil {
-		set = k.Import(live, e.Client.FieldManager())
-		prior = set
-	} else {
-		var findings []kind.Finding
-		if set, findings = k.Drift(prior, live); findings != nil {
-			// An error would keep the object from being fixed or destroyed.
-			r.warn("drift cannot be found, because the state's "+findings[0].Summary, "")
-			set = State{}
-		}
+// refresh returns the arguments that differ on the cluster, and the outputs.
+func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
+	k, result := r.kind, Result{Set: State{}, Private: prior.Private}
+	// A state with no id has only been named, by an import or a move, and takes the author's content.
+	if prior.State[idAttribute] == nil {
+		prior.State = k.Import(live, e.Client.FieldManager())
+		result.Private.Imported = importedArguments(k, prior.State)
+		maps.Copy(result.Set, prior.State)
 	}
-	maps.Copy(set, r.outputs(live, prior))
+	configured, findings := k.Object(prior.State)
+	ours := configured
+	if finding.HasError(findings) {
+		// An error would keep the object from being fixed or destroyed.
+		r.warn("drift cannot be found, because the state's "+findings[0].Summary, "")
+	} else {
+		ours, result.Private.Foreign = e.withUnrecordedFields(k, configured, live, prior.Private.Foreign)
+		maps.Copy(result.Set, k.Drift(prior.State, configured, tree.At[kind.Object](k.Schema().Observe(ours, live)), live))
+	}
+	maps.Copy(result.Set, r.outputs(ours, live))
+	return result
+}
 
-	if k.LiveWarnings != nil {
-		r.add(k.LiveWarnings(live)...)
+// checkHealth warns of what is amiss with an object, and corrects the output ready in set.
+func (e *Engine) checkHealth(ctx context.Context, r *report, prior State, live kind.Object, set State) {
+	k := r.kind
+	if k.Rules.LiveWarnings != nil {
+		r.add(k.Rules.LiveWarnings(live)...)
 	}
 	if cluster.DeletedAt(live) != "" {
 		r.warn("the object is being deleted", finalizerAdvice(live))
@@ -65,7 +78,6 @@ func (e *Engine) observe(ctx context.Context, r *report, prior State, live kind.
 			set[kind.ReadyOutput] = e.hasRolledOut(ctx, r, live)
 		}
 	}
-	return set
 }
 
 // hasRolledOut keeps a failed rollout in sight, which the operator does not report while the

@@ -3,23 +3,24 @@ package engine
 import (
 	"time"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // Validate returns every mistake in a resource's configuration that shows without a cluster.
-func Validate(k *kind.Kind, config State) []kind.Finding {
+func Validate(k *kind.Kind, config State) []finding.Finding {
 	findings := k.Check(config)
 	for _, operation := range operations {
 		if text, ok := tree.Get(config, timeoutsAttribute, operation).(string); ok {
 			if limit, err := time.ParseDuration(text); err != nil || limit <= 0 {
-				findings = append(findings, kind.Finding{Summary: "timeouts." + operation + ` must be a positive duration, such as "90s" or "15m"`})
+				findings = append(findings, finding.Finding{Summary: "timeouts." + operation + ` must be a positive duration, such as "90s" or "15m"`})
 			}
 		}
 	}
 	for _, output := range outputs(k) {
 		if config[output.Name] != nil {
-			findings = append(findings, kind.Finding{Summary: output.Name + " is computed and cannot be set"})
+			findings = append(findings, finding.Finding{Summary: output.Name + " is computed and cannot be set"})
 		}
 	}
 	return about(subject(k, config), findings)

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 )
 
@@ -45,21 +46,21 @@ func (e *Engine) await(ctx context.Context, r *report, edit edit) kind.Object {
 	case lost != nil:
 		r.fail("wait for", lost)
 	case errors.Is(err, context.DeadlineExceeded):
-		r.add(kind.Finding{
+		r.add(finding.Finding{
 			Summary: "timed out waiting for the " + name + " to be ready",
 			Detail:  r.clean(describeProgress(live, last)) + "\n\nAllow more time in timeouts, or set wait_for_ready = false.",
 		})
 	case errors.Is(err, context.Canceled):
-		r.add(kind.Finding{
+		r.add(finding.Finding{
 			Summary: "interrupted while waiting for the " + name + " to be ready",
 			Detail:  "The cluster holds the configuration, and its operator goes on.",
 		})
 	case err != nil:
 		r.fail("wait for", err)
 	case last.outcome == failed:
-		r.add(kind.Finding{Summary: "the " + name + " failed: " + r.clean(last.reason), Detail: r.clean(describeProgress(live, verdict{}))})
+		r.add(finding.Finding{Summary: "the " + name + " failed: " + r.clean(last.reason), Detail: r.clean(describeProgress(live, verdict{}))})
 	case last.outcome == unattended:
-		r.add(kind.Finding{
+		r.add(finding.Finding{
 			Summary: "the operator seems to be missing: nothing has written the " + name + "'s status",
 			Detail:  "Check that " + r.kind.Operator + " is installed and running. To apply without it, set wait_for_ready = false on the resource or the provider.",
 		})
@@ -72,10 +73,10 @@ func describeProgress(live kind.Object, last verdict) string {
 	if last.outcome == pending && last.reason != "" {
 		lines = append(lines, "Waiting for "+last.reason+".")
 	}
-	for _, condition := range kind.Conditions(live) {
+	for _, condition := range cluster.Conditions(live) {
 		lines = append(lines, condition.String())
 	}
-	if len(kind.Conditions(live)) == 0 {
+	if len(cluster.Conditions(live)) == 0 {
 		lines = append(lines, "No controller has reported any condition. Check that the operator is running.")
 	}
 	return strings.Join(lines, "\n")

@@ -39,7 +39,7 @@ func rolloutOf(deployment kind.Object) verdict {
 	if !kind.Observed(deployment, cluster.Generation(deployment)) {
 		return verdict{reason: "the Deployment's rollout to begin"}
 	}
-	if condition := kind.ConditionOf(deployment, progressing); condition.Reason == "ProgressDeadlineExceeded" {
+	if condition := cluster.ConditionOf(deployment, progressing); condition.Reason == "ProgressDeadlineExceeded" {
 		return verdict{failed, "its Deployment reports " + condition.String()}
 	}
 	count := func(key string) int64 { return tree.At[int64](deployment, "status", key) }

@@ -2,75 +2,52 @@ package kind
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // Check returns every mistake in args that shows without a cluster. It skips what is not known yet.
-func (k *Kind) Check(args Arguments) []Finding {
+func (k *Kind) Check(args Arguments) []finding.Finding {
 	object, findings := k.Object(args)
 	for _, field := range k.Fields {
 		if field.Role == Required && args[field.Name] == nil {
-			return append(findings, finding(tree.Path{}.Key(field.Name), "is required"))
+			return append(findings, finding.ErrorAt(tree.PathOf(field.Name), "is required"))
 		}
 	}
 	findings = append(findings, k.CheckMetadata(args)...)
 	if skip := args[SkipValidation]; skip == true || tree.IsUnknown(skip) {
 		return findings
 	}
-	for _, violation := range k.Schema().Validate(k.Stamp(object, nil, time.Time{})) {
-		findings = append(findings, k.word(violation, args))
-	}
-	if k.check != nil {
-		findings = append(findings, k.check(args, object)...)
+	rename := func(path tree.Path) tree.Path { return k.ArgumentPath(args, path) }
+	findings = append(findings, k.Schema().Validate(k.Stamp(object, time.Time{}), rename)...)
+	if k.Rules.Check != nil {
+		findings = append(findings, k.Rules.Check(args, object)...)
 	}
 	return findings
 }
 
-func (k *Kind) word(violation crd.Violation, args Arguments) Finding {
-	problem := violation.Problem
-	if violation.Keys != nil {
-		names := make([]string, len(violation.Keys))
-		for i, key := range violation.Keys {
-			path := spell(k.Fields, args, violation.Path.Key(key))
-			names[i] = path[len(path)-1].Key
-		}
-		problem += " " + strings.Join(names, ", ")
-	}
-	worded := finding(spell(k.Fields, args, violation.Path), problem)
-	worded.Warning = violation.Warning
-	if strings.Contains(problem, "is not a known field") && !strings.Contains(problem, "Did you mean") {
-		worded.Detail = "If the cluster's CRD is newer than this provider and has the field, set skip_validation = true."
-	}
-	return worded
+// ArgumentPath turns a path in the object into the path in the arguments that made it,
+// such as spec.sources[0].eventType into source[0].event_type.
+func (k *Kind) ArgumentPath(args Arguments, path tree.Path) tree.Path {
+	return argumentPath(k.Fields, args, path)
 }
 
-func (k *Kind) spellKeys(args Arguments, keys []string) string {
-	var path tree.Path
-	for _, key := range keys {
-		path = path.Key(key)
-	}
-	return spell(k.Fields, args, path).String()
-}
-
-// spell turns a path in the object into the path in the arguments that made it.
-func spell(fields []Field, args any, path tree.Path) tree.Path {
+func argumentPath(fields []Field, args any, path tree.Path) tree.Path {
 	field := fieldOn(fields, path)
 	if field == nil {
 		return path
 	}
-	spelled := tree.Path{}.Key(field.Name)
-	value, rest := tree.Get(args, field.Name), path[min(len(field.keys()), len(path)):]
+	renamed := tree.PathOf(field.Name)
+	value, rest := tree.Get(args, field.Name), path[min(len(field.Keys()), len(path)):]
 	switch {
 	case len(rest) == 0:
-		return spelled
+		return renamed
 	case field.Type == Dynamic:
-		return append(spelled, countingNulls(value, rest)...)
+		return append(renamed, countingNulls(value, rest)...)
 	case field.EntryKey != "":
-		return spelled.Key(entryNames(tree.At[Arguments](value))[rest[0].Index])
+		return renamed.Key(entryNames(tree.At[Arguments](value))[rest[0].Index])
 	case field.Type == Blocks:
 		blocks, index := tree.At[[]any](value), rest[0].Index
 		if field.ByName {
@@ -82,11 +59,11 @@ func spell(fields []Field, args any, path tree.Path) tree.Path {
 			}
 		}
 		if index >= len(blocks) {
-			return spelled
+			return renamed
 		}
-		spelled, value, rest = spelled.Index(index), blocks[index], rest[1:]
+		renamed, value, rest = renamed.Index(index), blocks[index], rest[1:]
 	}
-	return append(spelled, spell(field.Fields, value, rest)...)
+	return append(renamed, argumentPath(field.Fields, value, rest)...)
 }
 
 // fieldOn returns the field that holds the most of path or, failing that, the first one under it.
@@ -94,12 +71,12 @@ func fieldOn(fields []Field, path tree.Path) *Field {
 	var holder, below *Field
 	for i := range fields {
 		field := &fields[i]
-		keys := field.keys()
+		keys := field.Keys()
 		shared := min(len(keys), len(path))
 		if shared == 0 || !slices.EqualFunc(keys[:shared], path[:shared], func(key string, step tree.Step) bool { return key == step.Key }) {
 			continue
 		}
-		if len(keys) <= len(path) && (holder == nil || len(keys) > len(holder.keys())) {
+		if len(keys) <= len(path) && (holder == nil || len(keys) > len(holder.Keys())) {
 			holder = field
 		} else if below == nil {
 			below = field

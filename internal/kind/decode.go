@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -10,9 +9,9 @@ import (
 
 // Describe returns the arguments with which a person would write an object.
 func (k *Kind) Describe(object Object) Arguments {
-	args := decodeFields(k.Fields, k.Schema().WithoutDefaults(withoutBookkeeping(object)))
-	if k.describe != nil {
-		k.describe(args)
+	args := decodeFields(k.Fields, k.Schema().WithoutDefaults(WithoutBookkeeping(object)))
+	if k.Rules.Simplify != nil {
+		k.Rules.Simplify(args)
 	}
 	return args
 }
@@ -49,18 +48,18 @@ func editArguments(fields []Field, args Arguments, edit func(field Field, value 
 
 // WithoutDocument returns object without the bulk that a list does not show.
 func (k *Kind) WithoutDocument(object Object) Object {
-	if k.language == nil {
+	if k.Document == nil {
 		return object
 	}
-	return tree.With(object, nil, "spec", k.Authored)
+	return tree.With(object, nil, "spec", k.MainKey)
 }
 
 func decodeFields(fields []Field, object any) Arguments {
 	args := make(Arguments, len(fields))
 	for i := range fields {
 		field := &fields[i]
-		value := tree.Get(object, field.keys()...)
-		if field.Role != Implied && value == field.Default {
+		value := tree.Get(object, field.Keys()...)
+		if field.Role != Defaulted && value == field.Default {
 			value = nil
 		}
 		args[field.Name] = field.decode(value)
@@ -81,13 +80,13 @@ func (f *Field) decode(value any) any {
 			return nil
 		}
 	case f.Type == JSON:
-		return jsonText(value)
+		return tree.JSON(value)
 	case f.EntryKey != "":
 		values := Arguments{}
 		for _, entry := range tree.At[[]any](value) {
 			item := tree.Get(entry, f.EntryKey)
 			if f.Type == JSONMap {
-				item = jsonText(item)
+				item = tree.JSON(item)
 			}
 			values[tree.At[string](entry, "name")] = item
 		}
@@ -108,9 +107,4 @@ func (f *Field) decodeBlocks(value any) []any {
 		}
 	}
 	return blocks
-}
-
-func jsonText(value any) string {
-	text, _ := json.Marshal(value) // A known tree always encodes.
-	return string(text)
 }

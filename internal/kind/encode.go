@@ -1,18 +1,18 @@
 package kind
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/secret"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // Object returns the object that args describe. The findings are those that keep a part
 // of it from being built; Check finds the rest.
-func (k *Kind) Object(args Arguments) (Object, []Finding) {
+func (k *Kind) Object(args Arguments) (Object, []finding.Finding) {
 	var e encoder
 	object := e.fields(k.Fields, args, nil)
 	object["apiVersion"] = k.Resource.GroupVersion().String()
@@ -20,9 +20,9 @@ func (k *Kind) Object(args Arguments) (Object, []Finding) {
 	if object["spec"] == nil {
 		object["spec"] = Object{}
 	}
-	if k.compose != nil {
-		var findings []Finding
-		object, findings = k.compose(args, object)
+	if k.Rules.Complete != nil {
+		var findings []finding.Finding
+		object, findings = k.Rules.Complete(args, object)
 		e.findings = append(e.findings, findings...)
 	}
 	// The server stores no empty map here.
@@ -35,16 +35,11 @@ func (k *Kind) Object(args Arguments) (Object, []Finding) {
 }
 
 type encoder struct {
-	findings []Finding
+	findings []finding.Finding
 }
 
 func (e *encoder) fail(path tree.Path, problem string) {
-	e.findings = append(e.findings, finding(path, problem))
-}
-
-// finding words a problem at a place in the arguments.
-func finding(path tree.Path, problem string) Finding {
-	return Finding{Argument: path[0].Key, Summary: path.String() + " " + problem}
+	e.findings = append(e.findings, finding.ErrorAt(path, problem))
 }
 
 func (e *encoder) fields(fields []Field, args Arguments, path tree.Path) Object {
@@ -56,7 +51,7 @@ func (e *encoder) fields(fields []Field, args Arguments, path tree.Path) Object 
 			value = field.Default
 		}
 		if value != nil {
-			object = tree.With(object, e.value(field, value, path.Key(field.Name)), field.keys()...)
+			object = tree.With(object, e.value(field, value, path.Key(field.Name)), field.Keys()...)
 		}
 	}
 	return object
@@ -87,8 +82,8 @@ func (e *encoder) blocks(field *Field, blocks []any, path tree.Path) any {
 	}
 	list := make([]any, len(blocks))
 	for i, block := range blocks {
-		list[i] = block
-		if args, ok := block.(Arguments); ok {
+		list[i] = field.placeholderOf(block)
+		if args, ok := list[i].(Arguments); ok {
 			list[i] = e.fields(field.Fields, args, path.Index(i))
 		}
 	}
@@ -123,8 +118,11 @@ func (e *encoder) entries(field *Field, values Arguments, path tree.Path) any {
 	var list []any
 	for _, name := range entryNames(values) {
 		value := values[name]
-		if text, ok := value.(string); ok && field.Type == JSONMap {
-			value = e.parse(text, path.Key(name))
+		if text, ok := value.(string); ok && field.Type == JSONMap && !secret.HasPlaceholder(text) {
+			var err error
+			if value, err = tree.ParseJSON(text); err != nil {
+				e.fail(path.Key(name), err.Error())
+			}
 		}
 		list = append(list, Object{"name": name, field.EntryKey: value})
 	}
@@ -132,46 +130,6 @@ func (e *encoder) entries(field *Field, values Arguments, path tree.Path) any {
 		return nil
 	}
 	return list
-}
-
-// parse returns JSON text as a tree. The parser's own message could quote the content.
-func (e *encoder) parse(text string, path tree.Path) any {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var value any
-	if !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
-		e.fail(path, "is not JSON. Write it with jsonencode()")
-		return tree.Unknown{}
-	}
-	value, exact := withTreeNumbers(value)
-	if !exact {
-		e.fail(path, "has a number that Kubernetes would round, because it does not fit in 64 bits. Put it in quotes")
-	}
-	return value
-}
-
-// withTreeNumbers converts the numbers in freshly parsed JSON, so that 1.0 equals the server's 1.
-func withTreeNumbers(value any) (converted any, exact bool) {
-	exact = true
-	convert := func(item any) any {
-		item, ok := withTreeNumbers(item)
-		exact = exact && ok
-		return item
-	}
-	switch value := value.(type) {
-	case json.Number:
-		converted, exact, _ = tree.ParseNumber(value.String()) // A failure is not exact.
-		return converted, exact
-	case map[string]any:
-		for key, item := range value {
-			value[key] = convert(item)
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = convert(item)
-		}
-	}
-	return value, exact
 }
 
 func entryNames(values Arguments) []string {

@@ -16,7 +16,7 @@ const (
 	// JSON is a string that holds JSON, and JSONMap a map of them.
 	JSON
 	JSONMap
-	// Dynamic is any value, spelled as in Kubernetes.
+	// Dynamic is any value, with the keys that Kubernetes uses.
 	Dynamic
 	// Document is a dynamic value that the kind's own rules turn into its part of the object.
 	Document
@@ -31,8 +31,8 @@ type Role int
 const (
 	Optional Role = iota
 	Required
-	// Implied is optional, and the provider may fill it in.
-	Implied
+	// Defaulted is optional, and holds its Default in state when it is not set.
+	Defaulted
 	Computed
 )
 
@@ -59,11 +59,13 @@ type Field struct {
 	ByName bool
 }
 
-func at(keys ...string) []string {
+// At returns its keys, for a Field's At.
+func At(keys ...string) []string {
 	return keys
 }
 
-func (f *Field) keys() []string {
+// Keys returns the chain of keys under which the parent holds the field.
+func (f *Field) Keys() []string {
 	if f.At != nil {
 		return f.At
 	}

@@ -1,54 +1,36 @@
 package kind
 
 import (
-	"maps"
-	"slices"
-
-	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
+	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
-
-// largeDocument is the size in bytes from which a document is imported as text. Terraform
-// takes several times as long over an object in state, at every plan from then on.
-const largeDocument = 16 << 10
 
 // Import returns the arguments for what an object's author wrote, without what only a
 // controller or an autoscaler set. Self is the provider's own field manager.
 func (k *Kind) Import(live Object, self string) Arguments {
-	ours, others := k.authorship(live, self)
-	written, _ := withRequired(k.Schema(), cluster.WrittenBy(live, ours, others), live).(Object)
-	for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", k.Authored}} {
+	written, _ := withRequired(k.Schema(), ownership.Authored(live, k.MainKey, self), live).(Object)
+	for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", k.MainKey}} {
 		written = tree.With(written, tree.Get(live, keys...), keys...)
 	}
-	args := k.Describe(written)
-	editArguments(k.Fields, args, generatable)
+	args := k.Adopt(written)
+	editArguments(k.Fields, args, func(field Field, value any) any {
+		if value == "" && field.Role == Optional {
+			return nil // -generate-config-out would write null, and then plan a removal.
+		}
+		return value
+	})
 	return args
 }
 
-// generatable returns a value in a form that -generate-config-out writes correctly.
-func generatable(field Field, value any) any {
-	switch {
-	case value == "" && field.Role == Optional:
-		return nil // It would write null, and then plan a removal.
-	case field.Type == Document && opensWithFor(value):
-		if text, err := tree.YAML(value); err == nil {
-			return text
-		}
-	case field.Type == Document:
-		if text := jsonText(value); len(text) > largeDocument {
-			return text // It writes this as jsonencode({…}).
-		}
+// Adopt returns the state's arguments for an object that another tool wrote. Its document becomes
+// text, because only text can stay in state when the configuration says the same in other words.
+func (k *Kind) Adopt(object Object) Arguments {
+	args := k.Describe(object)
+	if k.Document != nil {
+		k.Document.ToText(args)
 	}
-	return value
-}
-
-// opensWithFor reports whether value has an object whose first key HCL would read as a for expression.
-func opensWithFor(value any) bool {
-	if object, ok := value.(Object); ok && len(object) > 0 {
-		return slices.Min(slices.Collect(maps.Keys(object))) == "for" || opensWithFor(slices.Collect(maps.Values(object)))
-	}
-	return slices.ContainsFunc(tree.At[[]any](value), opensWithFor)
+	return args
 }
 
 // withRequired returns part with the keys of whole that it would be invalid without.

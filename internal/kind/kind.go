@@ -1,5 +1,5 @@
-// Package kind describes the custom resources: how a resource's arguments make an object,
-// how an object reads as arguments, and each kind's own rules. It does no I/O.
+// Package kind turns a resource's arguments into an object and back, by a table of fields.
+// Each package under it has the table and the rules of one custom resource. None of them does I/O.
 package kind
 
 import (
@@ -10,11 +10,9 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
-
-// All lists the kinds that the provider serves.
-var All = []*Kind{SonataFlow, SyncerService, ClusterProfile}
 
 // Arguments holds a resource's attributes by their Terraform names, as JSON trees.
 type Arguments = map[string]any
@@ -25,12 +23,13 @@ type Object = cluster.Object
 // SkipValidation is the argument that leaves the checks to the server.
 const SkipValidation = "skip_validation"
 
-// Kind is one custom resource. Every function in it is optional.
+// Kind is one custom resource.
 type Kind struct {
-	// Name is the Kubernetes kind. Its embedded schema has that name in lower case.
-	Name     string
-	Resource schema.GroupVersionResource
-	// OnlyName is set for a cluster-scoped singleton.
+	// Name is the Kubernetes kind, such as "SonataFlow".
+	Name          string
+	Resource      schema.GroupVersionResource
+	ClusterScoped bool
+	// OnlyName is set for a singleton.
 	OnlyName string
 	// TypeName and ListTypeName follow the provider's name in Terraform's type names.
 	// Without the second there is no data source for many objects.
@@ -41,38 +40,52 @@ type Kind struct {
 
 	// Fields are the arguments that make up the object, metadata included.
 	Fields []Field
-	// Linked lists sets of arguments that can say the same thing in different ways.
-	Linked [][]string
 	// Outputs are computed from the live object. Lookups are those that only data sources have.
 	Outputs, Lookups []Output
 	// Filters narrow a list of objects.
 	Filters []Filter
-	// Authored is the spec key whose writer is the object's author.
-	Authored string
+	// MainKey is the spec key whose writer counts as the object's author in an import.
+	MainKey string
 
+	// Document is set if the argument named MainKey has the type Document.
+	Document *DocumentRules
 	// Waiting is set if an operator reports when the object is ready.
 	Waiting *Waiting
-	// ChangeWarnings tells what an update will not do, and LiveWarnings what is amiss with an object.
-	ChangeWarnings func(prior, want Object) []Finding
-	LiveWarnings   func(live Object) []Finding
-
-	// language compares the document under Authored.
-	language *crd.Language
-	// compose adds to an object what no field maps one to one.
-	compose func(args Arguments, object Object) (Object, []Finding)
-	// check applies the rules that the schema cannot state.
-	check func(args Arguments, object Object) []Finding
-	// refresh undoes compose for drift, and describe for a whole object. Both edit their last parameter.
-	refresh  func(prior Arguments, seen, live Object, drift Arguments)
-	describe func(args Arguments)
-	// stamp fills in what the server requires and the configuration cannot know.
-	stamp func(target, live Object, now time.Time) Object
-	// withoutOwnSecrets is set if arguments are written to the status.
-	withoutOwnSecrets func(live Object, args Arguments) Object
+	Rules   Rules
 
 	schemaOnce, statusOnce sync.Once
 	schema                 *crd.Schema
 	status                 Field
+}
+
+// Rules are what a table of fields cannot say. Each is optional.
+type Rules struct {
+	// Complete takes the object that Fields make of args, and adds what no field maps to.
+	Complete func(args Arguments, object Object) (Object, []finding.Finding)
+	// Check returns the mistakes in args, and in the object made of them, that the schema cannot find.
+	Check func(args Arguments, object Object) []finding.Finding
+	// Drift adds to drift a new value for each argument that Complete has read and whose
+	// part of the object has changed. Seen is our part of live.
+	Drift func(prior Arguments, seen, live Object, drift Arguments)
+	// Simplify edits arguments that were read from an object into what a person would write.
+	Simplify func(args Arguments)
+	// Stamp fills in what the server requires and the configuration cannot know. Live is nil for a new object.
+	Stamp func(target, live Object, now time.Time) Object
+	// ChangeWarnings tells what an update from prior to want will not do.
+	ChangeWarnings func(prior, want Object) []finding.Finding
+	// LiveWarnings tells what is amiss with an object on the cluster.
+	LiveWarnings func(live Object) []finding.Finding
+}
+
+// DocumentRules belong to an argument that is text or an object in a language of its own, as a workflow is.
+type DocumentRules struct {
+	// Language compares documents as the object holds them.
+	Language crd.Language
+	// SameMeaning reports whether config has the document that prior has. It must not depend on other
+	// arguments, which a plan may not know yet. Imported is set while prior's is the one that an import or a move found.
+	SameMeaning func(prior, config Arguments, imported bool) bool
+	// ToText turns the document in args, which an import or a move found, into text.
+	ToText func(args Arguments)
 }
 
 // Output is a computed attribute.
@@ -87,37 +100,13 @@ type Filter struct {
 	Of string
 }
 
-// Finding is an error or a warning for the user.
-type Finding struct {
-	Warning bool
-	// Argument is the top-level argument concerned, if any.
-	Argument string
-	// Summary states the place and the problem; Detail is any longer way out.
-	Summary, Detail string
-}
-
-// HasError reports whether any finding is more than a warning.
-func HasError(findings []Finding) bool {
-	for _, finding := range findings {
-		if !finding.Warning {
-			return true
-		}
-	}
-	return false
-}
-
-// Namespaced reports whether objects of the kind live in a namespace.
-func (k *Kind) Namespaced() bool {
-	return k.OnlyName == ""
-}
-
 // Ref returns the object that args name, with the defaults for what they leave out.
 func (k *Kind) Ref(args Arguments) cluster.Ref {
 	ref := cluster.Ref{Resource: k.Resource, Name: tree.At[string](args, "name"), Namespace: tree.At[string](args, "namespace")}
 	if args["name"] == nil {
 		ref.Name = k.OnlyName
 	}
-	if args["namespace"] == nil && k.Namespaced() {
+	if args["namespace"] == nil && !k.ClusterScoped {
 		ref.Namespace = defaultNamespace
 	}
 	return ref
@@ -127,25 +116,22 @@ func (k *Kind) Ref(args Arguments) cluster.Ref {
 // Terraform starts the provider several times for each command.
 func (k *Kind) Schema() *crd.Schema {
 	k.schemaOnce.Do(func() {
-		spec := crd.Load(k.Name, "spec")
-		if k.language != nil {
-			spec.Properties[k.Authored].Language = k.language
+		k.schema = crd.Object(map[string]*crd.Schema{"spec": k.loadSchema("spec"), "status": k.loadSchema("status")})
+		if k.Document != nil {
+			k.schema.At("spec", k.MainKey).Language = &k.Document.Language
 		}
-		k.schema = crd.Object(spec, crd.Load(k.Name, "status"))
 	})
 	return k.schema
 }
 
-// Target returns live with our part of it changed from prior to want.
-func (k *Kind) Target(prior, want, live Object, now time.Time) Object {
-	target, _ := k.Schema().Merge(prior, want, live).(Object)
-	return k.Stamp(target, live, now)
+func (k *Kind) loadSchema(part string) *crd.Schema {
+	return crd.Load(k.Resource.GroupVersion().WithKind(k.Name), part)
 }
 
-// Stamp returns object ready to be sent. Live is nil for a new object.
-func (k *Kind) Stamp(object, live Object, now time.Time) Object {
-	if k.stamp == nil {
+// Stamp returns a new object as it is sent.
+func (k *Kind) Stamp(object Object, now time.Time) Object {
+	if k.Rules.Stamp == nil {
 		return object
 	}
-	return k.stamp(object, live, now)
+	return k.Rules.Stamp(object, nil, now)
 }

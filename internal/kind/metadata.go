@@ -9,81 +9,83 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 const (
 	defaultNamespace = "default"
-	lastApplied      = "kubectl.kubernetes.io/last-applied-configuration"
 	// maxAnnotationBytes is the API server's limit on an object's annotations, keys included.
 	maxAnnotationBytes = 256 << 10
 )
 
+// The arguments for an object's metadata.
 var (
-	nameField = Field{
-		Name: "name", At: at("metadata", "name"), Role: Required, Replaces: true,
+	NameField = Field{
+		Name: "name", At: At("metadata", "name"), Role: Required, Replaces: true,
 		Doc: "The object's name.",
 	}
-	namespaceField = Field{
-		Name: "namespace", At: at("metadata", "namespace"), Role: Implied, Default: defaultNamespace, Replaces: true,
+	NamespaceField = Field{
+		Name: "namespace", At: At("metadata", "namespace"), Role: Defaulted, Default: defaultNamespace, Replaces: true,
 		Doc: "The object's namespace.", Managed: "`default` if unset.",
 	}
-	labelsField = Field{
-		Name: "labels", Type: StringMap, At: at("metadata", "labels"), Role: Implied,
+	LabelsField = Field{
+		Name: "labels", Type: StringMap, At: At("metadata", "labels"),
 		Doc: "The object's labels.", Managed: "Labels that others add are left alone.",
 	}
-	annotationsField = Field{
-		Name: "annotations", Type: StringMap, At: at("metadata", "annotations"), Role: Implied,
+	AnnotationsField = Field{
+		Name: "annotations", Type: StringMap, At: At("metadata", "annotations"),
 		Doc: "The object's annotations.", Managed: "Annotations that others add are left alone.",
 	}
 )
 
 // CheckMetadata returns the mistakes in the name, namespace, labels and annotations.
-func (k *Kind) CheckMetadata(args Arguments) []Finding {
-	var root tree.Path
-	findings := checkText(root.Key("name"), args["name"], validation.IsDNS1123Subdomain)
-	if name, ok := args["name"].(string); ok && !k.Namespaced() && name != k.OnlyName {
-		findings = []Finding{finding(root.Key("name"), fmt.Sprintf("must be %q, the only name that the operator accepts. Leave it out", k.OnlyName))}
+func (k *Kind) CheckMetadata(args Arguments) []finding.Finding {
+	findings := CheckText(tree.PathOf("name"), args["name"], validation.IsDNS1123Subdomain)
+	if name, ok := args["name"].(string); ok && k.OnlyName != "" && name != k.OnlyName {
+		findings = []finding.Finding{finding.ErrorAt(tree.PathOf("name"), fmt.Sprintf("must be %q, the only name that the operator accepts. Leave it out", k.OnlyName))}
 	}
-	findings = append(findings, checkText(root.Key("namespace"), args["namespace"], validation.IsDNS1123Label)...)
-	findings = append(findings, checkLabels(root.Key("labels"), args["labels"])...)
+	findings = append(findings, CheckText(tree.PathOf("namespace"), args["namespace"], validation.IsDNS1123Label)...)
+	findings = append(findings, CheckLabels(tree.PathOf("labels"), args["labels"])...)
 
 	annotations, size := tree.At[Arguments](args, "annotations"), 0
 	for _, key := range entryNames(annotations) {
-		path := root.Key("annotations").Key(key)
+		path := tree.PathOf("annotations", key)
 		findings = append(findings, checkKey(path, strings.ToLower(key))...)
-		if key == cluster.CreateMark {
-			findings = append(findings, finding(path, "is the provider's own. Leave it out"))
+		if key == cluster.CreateIDAnnotation {
+			findings = append(findings, finding.ErrorAt(path, "is the provider's own. Leave it out"))
 		}
 		size += len(key) + len(tree.At[string](annotations, key))
 	}
 	if size > maxAnnotationBytes {
-		findings = append(findings, finding(root.Key("annotations"), fmt.Sprintf("hold %d bytes, and Kubernetes allows %d", size, maxAnnotationBytes)))
+		findings = append(findings, finding.ErrorAt(tree.PathOf("annotations"), fmt.Sprintf("hold %d bytes, and Kubernetes allows %d", size, maxAnnotationBytes)))
 	}
 	return findings
 }
 
-func checkLabels(path tree.Path, labels any) []Finding {
-	var findings []Finding
+// CheckLabels returns the mistakes in a map of labels.
+func CheckLabels(path tree.Path, labels any) []finding.Finding {
+	var findings []finding.Finding
 	for _, key := range entryNames(tree.At[Arguments](labels)) {
 		findings = append(findings, checkKey(path.Key(key), key)...)
-		findings = append(findings, checkText(path.Key(key), tree.Get(labels, key), validation.IsValidLabelValue)...)
+		findings = append(findings, CheckText(path.Key(key), tree.Get(labels, key), validation.IsValidLabelValue)...)
 	}
 	return findings
 }
 
-func checkKey(path tree.Path, key string) []Finding {
+func checkKey(path tree.Path, key string) []finding.Finding {
 	if problems := validation.IsQualifiedName(key); len(problems) > 0 {
-		return []Finding{finding(path, "is not a valid key: "+strings.Join(problems, "; "))}
+		return []finding.Finding{finding.ErrorAt(path, "is not a valid key: "+strings.Join(problems, "; "))}
 	}
 	return nil
 }
 
-// checkText applies one of Kubernetes' rules to value, if that is a known string.
-func checkText(path tree.Path, value any, rule func(string) []string) []Finding {
+// CheckText applies one of Kubernetes' rules to value, if that is a known string.
+func CheckText(path tree.Path, value any, rule func(string) []string) []finding.Finding {
 	if text, ok := value.(string); ok {
 		if problems := rule(text); len(problems) > 0 {
-			return []Finding{finding(path, "is not valid: "+strings.Join(problems, "; "))}
+			return []finding.Finding{finding.ErrorAt(path, "is not valid: "+strings.Join(problems, "; "))}
 		}
 	}
 	return nil
@@ -94,18 +96,19 @@ func checkText(path tree.Path, value any, rule func(string) []string) []Finding 
 func authoredAnnotations(object Object) Arguments {
 	annotations := maps.Clone(tree.At[Object](object, "metadata", "annotations"))
 	maps.DeleteFunc(annotations, func(key string, _ any) bool {
-		return slices.Contains([]string{lastApplied, cluster.CreateMark}, key) || strings.HasPrefix(key, "meta.helm.sh/")
+		return slices.Contains([]string{ownership.LastApplied, cluster.CreateIDAnnotation}, key) || strings.HasPrefix(key, "meta.helm.sh/")
 	})
 	return annotations
 }
 
-func withoutBookkeeping(object Object) Object {
+// WithoutBookkeeping returns an object without the metadata that tools keep for themselves.
+func WithoutBookkeeping(object Object) Object {
 	object = tree.With(object, nil, "metadata", "managedFields")
 	return tree.With(object, authoredAnnotations(object), "metadata", "annotations")
 }
 
-// dropEntry removes a key from the map under an argument, and the map if that empties it.
-func dropEntry(args Arguments, name, key string) {
+// DropEntry removes a key from the map under an argument, and the map if that empties it.
+func DropEntry(args Arguments, name, key string) {
 	rest := tree.With(tree.At[Arguments](args, name), nil, key)
 	if args[name] = rest; len(rest) == 0 {
 		args[name] = nil

@@ -29,32 +29,6 @@ func withoutNulls(value any) any {
 	return value
 }
 
-// withNullsOf puts prior's null list items back into value. Terraform marks a value as
-// sensitive by its position, and would print one that has moved up.
-func withNullsOf(prior, value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for key, item := range value {
-			object[key] = withNullsOf(tree.Get(prior, key), item)
-		}
-		return object
-	case []any:
-		list := slices.Clone(value)
-		for i, was := range tree.At[[]any](prior) {
-			switch {
-			case i >= len(list):
-			case was == nil:
-				list = slices.Insert(list, i, nil)
-			default:
-				list[i] = withNullsOf(was, list[i])
-			}
-		}
-		return list
-	}
-	return value
-}
-
 // countingNulls turns a path in withoutNulls(value) into the path in value.
 func countingNulls(value any, path tree.Path) tree.Path {
 	path = slices.Clone(path)

@@ -12,14 +12,17 @@ import (
 // Status returns the attribute that holds every field of the kind's status, in snake case.
 func (k *Kind) Status() Output {
 	k.statusOnce.Do(func() {
-		k.status = statusField("status", crd.Load(k.Name, "status"))
+		k.status = statusField("status", k.loadSchema("status"))
 		k.status.Doc = "The object's status with its keys in snake case, or null if it has none. Free-form values are JSON strings."
+		if slices.ContainsFunc(k.Fields, func(field Field) bool { return field.Keys()[0] == "status" }) {
+			k.status.Managed = "It has only what others wrote, because a copy of a sensitive argument would be printed. The data source has all of it."
+		}
 	})
 	return Output{Field: k.status, Of: func(live Object) any { return k.status.decode(live["status"]) }}
 }
 
 func statusField(key string, schema *crd.Schema) Field {
-	field := Field{Name: snakeCase(key), At: at(key), Role: Computed}
+	field := Field{Name: snakeCase(key), At: At(key), Role: Computed}
 	switch {
 	case isText(schema):
 		return field

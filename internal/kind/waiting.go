@@ -22,7 +22,7 @@ const (
 // Waiting tells how to read an operator's reports. Only Phase is required.
 type Waiting struct {
 	// Phase also returns the condition that decides it.
-	Phase func(live Object) (Phase, Condition)
+	Phase func(live Object) (Phase, cluster.Condition)
 	// Lags reports whether the operator may never advance observedGeneration after an edit.
 	Lags func(live Object) bool
 	// Complete reports whether the status has all that may follow a moment after readiness.
@@ -43,7 +43,8 @@ func (w *Waiting) MayLag(live Object) bool {
 	return tree.Get(live, "status", "observedGeneration") == nil || w.Lags != nil && w.Lags(live)
 }
 
-func (w *Waiting) output(doc string) Output {
+// Output returns the attribute that says whether the current version runs.
+func (w *Waiting) Output(doc string) Output {
 	return Output{
 		Field: Field{Name: ReadyOutput, Type: Bool, Role: Computed, Doc: doc},
 		Of: func(live Object) any {

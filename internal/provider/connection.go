@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -62,26 +64,26 @@ func connectionIsKnown(config engine.State) bool {
 	return !slices.ContainsFunc(settings, func(s setting) bool { return !tree.IsKnown(config[s.Name]) })
 }
 
-func validateConnection(config engine.State) []kind.Finding {
-	var findings []kind.Finding
+func validateConnection(config engine.State) []finding.Finding {
+	var findings []finding.Finding
 	isSet := func(name string) bool {
 		return tree.At[string](config, name) != "" || len(tree.At[[]any](config, name)) > 0
 	}
 	if isSet("config_path") && isSet("config_paths") {
-		findings = append(findings, kind.Finding{Summary: "set only one of config_path and config_paths"})
+		findings = append(findings, finding.Finding{Summary: "set only one of config_path and config_paths"})
 	}
 	if config["in_cluster"] == true && (isSet("config_path") || isSet("config_paths") || isSet("host")) {
-		findings = append(findings, kind.Finding{Summary: "in_cluster names one cluster, and config_path, config_paths or host another. Set only one"})
+		findings = append(findings, finding.Finding{Summary: "in_cluster names one cluster, and config_path, config_paths or host another. Set only one"})
 	}
 	if len(tree.At[[]any](config, "exec")) > 1 {
-		findings = append(findings, kind.Finding{Summary: "the provider takes at most one exec block"})
+		findings = append(findings, finding.Finding{Summary: "the provider takes at most one exec block"})
 	}
 	return findings
 }
 
-// withEnvironment fills in the null arguments from their variables. A variable never
-// redirects the provider away from a cluster that the configuration names, or lends it another's kubeconfig.
-func withEnvironment(config engine.State) (engine.State, error) {
+// overruledVariables returns the arguments whose variables do not count. A variable never redirects the
+// provider away from a cluster that the configuration names, and one cluster's credentials never go to another.
+func overruledVariables(config engine.State) []string {
 	var overruled []string
 	if config["config_path"] != nil || config["config_paths"] != nil || config["host"] != nil || config["in_cluster"] == true {
 		overruled = append(overruled, "config_path", "config_paths", "host")
@@ -89,6 +91,24 @@ func withEnvironment(config engine.State) (engine.State, error) {
 	if config["config_context"] != nil || config["config_context_cluster"] != nil {
 		overruled = append(overruled, "host", "config_context_cluster")
 	}
+	namesOtherCluster := slices.ContainsFunc(settings, func(s setting) bool {
+		value := os.Getenv(s.variable)
+		return value != "" && slices.Contains(overruled, s.Name) && value != config[s.Name]
+	})
+	if namesOtherCluster {
+		for _, s := range settings {
+			// These only choose among the entries of the kubeconfig that is in use.
+			if !strings.HasPrefix(s.Name, "config_") {
+				overruled = append(overruled, s.Name)
+			}
+		}
+	}
+	return overruled
+}
+
+// withEnvironment fills in the null arguments from their variables.
+func withEnvironment(config engine.State) (engine.State, error) {
+	overruled := overruledVariables(config)
 	merged := maps.Clone(config)
 	for _, s := range settings {
 		value := os.Getenv(s.variable)

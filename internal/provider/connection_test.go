@@ -74,6 +74,23 @@ func TestNoVariableRedirectsANamedCluster(t *testing.T) {
 	connects(t, engine.State{"config_context": "dev"}, cluster.Connection{ConfigPaths: []string{"a"}, Context: "dev"})
 }
 
+func TestOneClustersCredentialsDoNotGoToAnother(t *testing.T) {
+	variables := map[string]string{"KUBE_TOKEN": "token", "KUBE_INSECURE": "true", "KUBE_PROXY_URL": "proxy", "KUBE_CTX": "dev"}
+	all := cluster.Connection{Host: "a", Token: "token", Insecure: true, ProxyURL: "proxy", Context: "dev"}
+	setOnly(t, variables)
+	connects(t, engine.State{"host": "a"}, all)
+
+	variables["KUBE_HOST"] = "a"
+	setOnly(t, variables)
+	connects(t, engine.State{"host": "a"}, all)
+	connects(t, engine.State{"host": "b"}, cluster.Connection{Host: "b", Context: "dev"})
+	connects(t, engine.State{"config_path": "b"}, cluster.Connection{ConfigPaths: []string{"b"}, Context: "dev"})
+	connects(t, engine.State{"in_cluster": true}, cluster.Connection{InCluster: true, Context: "dev"})
+
+	setOnly(t, map[string]string{"KUBE_CONFIG_PATH": "a", "KUBE_TOKEN": "token"})
+	connects(t, engine.State{"host": "b"}, cluster.Connection{Host: "b"})
+}
+
 func TestAConnectionsMistakesAreNamed(t *testing.T) {
 	setOnly(t, map[string]string{"KUBE_INSECURE": "perhaps"})
 	if _, err := connectionOf(engine.State{}); err == nil || err.Error() != `KUBE_INSECURE must be true or false, not "perhaps"` {

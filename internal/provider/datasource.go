@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 )
 
@@ -16,7 +17,7 @@ type dataSource struct {
 	name, doc string
 	kind      *kind.Kind
 	fields    func(*kind.Kind) []kind.Field
-	validate  func(config engine.State) []kind.Finding
+	validate  func(config engine.State) []finding.Finding
 	read      func(ctx context.Context, config engine.State) engine.Result
 	codec
 }
@@ -28,13 +29,13 @@ func dataSourcesOf(p *kubecr, k *kind.Kind) []*dataSource {
 		{
 			name: k.TypeName, kind: k, fields: engine.LookupFields,
 			doc:      "Reads " + k.Doc + ", with its spec and its status.",
-			validate: func(config engine.State) []kind.Finding { return engine.ValidateLookup(k, config) },
+			validate: func(config engine.State) []finding.Finding { return engine.ValidateLookup(k, config) },
 			read:     func(ctx context.Context, config engine.State) engine.Result { return p.engine.Lookup(ctx, k, config) },
 		},
 		{
 			name: k.TypeName + "_manifest", kind: k, fields: engine.ManifestFields,
 			doc:      "Checks and renders " + k.Doc + " as YAML, for a GitOps repository. It needs no cluster and no provider configuration.",
-			validate: func(config engine.State) []kind.Finding { return engine.Validate(k, config) },
+			validate: func(config engine.State) []finding.Finding { return engine.Validate(k, config) },
 			read:     func(_ context.Context, config engine.State) engine.Result { return engine.Manifest(k, config) },
 		},
 	}
@@ -70,15 +71,13 @@ func (d *dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp 
 }
 
 func (d *dataSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	if config, ok := decode(req.Config.Raw, &resp.Diagnostics); ok {
+	if config, ok := decodeRaw(req.Config.Raw, &resp.Diagnostics); ok {
 		resp.Diagnostics = diagnostics(d.kind.Fields, d.validate(config))
 	}
 }
 
 func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	if config, ok := decode(req.Config.Raw, &resp.Diagnostics); ok {
-		result := d.read(ctx, config)
-		resp.Diagnostics = diagnostics(d.kind.Fields, result.Findings)
-		resp.State.Raw = d.edited(req.Config.Raw, req.Config.Raw, result)
-	}
+	a := d.answer(ctx, call{config: d.pack(req.Config.Raw)})
+	resp.Diagnostics = diagnostics(d.kind.Fields, a.findings)
+	d.unpack(a.state, &resp.State.Raw, &resp.Diagnostics)
 }

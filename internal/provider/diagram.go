@@ -51,7 +51,7 @@ func draw(ctx context.Context, flow types.Dynamic) (string, error) {
 	}
 	value, err := convert.ToTree(raw)
 	if err != nil {
-		return "", fmt.Errorf("flow%w", err)
+		return "", fmt.Errorf("flow: %w", err)
 	}
 	document, findings := workflow.Load(value)
 	if document == nil {

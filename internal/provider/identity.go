@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/convert"
@@ -15,7 +16,7 @@ func (r *objectResource) identitySchema() identityschema.Schema {
 	attributes := map[string]identityschema.Attribute{
 		"name": identityschema.StringAttribute{RequiredForImport: true, Description: "The object's name."},
 	}
-	if r.kind.Namespaced() {
+	if !r.kind.ClusterScoped {
 		attributes["namespace"] = identityschema.StringAttribute{OptionalForImport: true, Description: "The object's namespace, `default` if unset."}
 	}
 	return identityschema.Schema{Attributes: attributes}
@@ -29,10 +30,20 @@ func (r *objectResource) identity(state engine.State) tftypes.Value {
 	return convert.FromTree(r.identitySchema().Type().TerraformType(context.Background()), state)
 }
 
+// encodeIdentity returns nil for a nil state.
+func (r *objectResource) encodeIdentity(state engine.State) (*tfprotov6.ResourceIdentityData, error) {
+	if state == nil {
+		return nil, nil
+	}
+	identity := r.identity(state)
+	encoded, err := tfprotov6.NewDynamicValue(identity.Type(), identity)
+	return &tfprotov6.ResourceIdentityData{IdentityData: &encoded}, err
+}
+
 func (r *objectResource) ImportState(_ context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	identity, findings := engine.ParseID(r.kind, req.ID)
 	if req.ID == "" && req.Identity != nil && !req.Identity.Raw.IsNull() {
-		identity, _ = decode(req.Identity.Raw, &resp.Diagnostics)
+		identity, _ = decodeRaw(req.Identity.Raw, &resp.Diagnostics)
 		findings = nil
 	}
 	if r.report(&resp.Diagnostics, findings); resp.Diagnostics.HasError() {

@@ -31,7 +31,7 @@ func (l listResource) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 }
 
 func (l listResource) ValidateListResourceConfig(_ context.Context, req list.ValidateConfigRequest, resp *list.ValidateConfigResponse) {
-	if config, ok := decode(req.Config.Raw, &resp.Diagnostics); ok {
+	if config, ok := decodeRaw(req.Config.Raw, &resp.Diagnostics); ok {
 		resp.Diagnostics.Append(diagnostics(nil, engine.ValidateQuery(config))...)
 	}
 }
@@ -39,7 +39,7 @@ func (l listResource) ValidateListResourceConfig(_ context.Context, req list.Val
 func (l listResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	r := l.resource
 	var diags diag.Diagnostics
-	config, ok := decode(req.Config.Raw, &diags)
+	config, ok := decodeRaw(req.Config.Raw, &diags)
 	if !ok {
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return

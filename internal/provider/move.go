@@ -35,16 +35,17 @@ func (r *objectResource) MoveState(context.Context) []resource.StateMover {
 	return []resource.StateMover{{StateMover: r.move}}
 }
 
-func (r *objectResource) move(_ context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+func (r *objectResource) move(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 	source, err := readSource(req)
 	if err != nil {
 		resp.Diagnostics.AddError("cannot move a "+req.SourceTypeName+" to "+r.typeName()+": "+err.Error(),
 			"Use a removed block with destroy = false and an import block instead.")
 		return
 	}
-	state, findings := engine.Move(r.kind, source)
+	moved, findings := engine.Move(r.kind, source)
 	if r.report(&resp.Diagnostics, findings); !resp.Diagnostics.HasError() {
-		resp.TargetState.Raw, resp.TargetIdentity.Raw = convert.FromTree(r.stateType(), state), r.identity(state)
+		resp.TargetState.Raw, resp.TargetIdentity.Raw = convert.FromTree(r.stateType(), moved.State), r.identity(moved.State)
+		resp.Diagnostics.Append(resp.TargetPrivate.SetKey(ctx, privateKey, encodePrivate(moved.Private))...)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/convert"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -48,7 +48,7 @@ status: {version: {kubernetes: "1.34"}}
 			if err != nil {
 				t.Fatal(err)
 			}
-			target := newResource(p, kind.ClusterProfile)
+			target := newResource(p, clusterprofile.Kind)
 			resp, err := newServer(p).MoveResourceState(t.Context(), &tfprotov6.MoveResourceStateRequest{
 				SourceProviderAddress: "registry.terraform.io/gavinbunney/kubectl",
 				SourceTypeName:        cmp.Or(test.typeName, "kubectl_manifest"),

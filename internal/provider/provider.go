@@ -18,6 +18,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -59,7 +60,7 @@ func newServer(p *kubecr) shortcut {
 func newProvider(options Options) *kubecr {
 	options.Timing = cmp.Or(options.Timing, engine.DefaultTiming)
 	p := &kubecr{options: options, engine: &engine.Engine{}, resources: map[string]*objectResource{}, dataSources: map[string]*dataSource{}}
-	for _, k := range kind.All {
+	for _, k := range catalog.All {
 		r := newResource(p, k)
 		p.resources[r.typeName()] = r
 		for _, d := range dataSourcesOf(p, k) {
@@ -82,13 +83,13 @@ func (p *kubecr) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 }
 
 func (p *kubecr) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
-	if config, ok := decode(req.Config.Raw, &resp.Diagnostics); ok {
+	if config, ok := decodeRaw(req.Config.Raw, &resp.Diagnostics); ok {
 		resp.Diagnostics.Append(diagnostics(nil, validateConnection(config))...)
 	}
 }
 
 func (p *kubecr) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	config, ok := decode(req.Config.Raw, &resp.Diagnostics)
+	config, ok := decodeRaw(req.Config.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}

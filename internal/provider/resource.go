@@ -9,9 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/convert"
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 )
 
@@ -54,63 +56,61 @@ func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 	resp.Schema = r.schema()
 }
 
-func (r *objectResource) report(diags *diag.Diagnostics, findings []kind.Finding) {
+func (r *objectResource) report(diags *diag.Diagnostics, findings []finding.Finding) {
 	// Diagnostics.Append would compare each with all before it.
 	*diags = append(*diags, diagnostics(r.kind.Fields, findings)...)
 }
 
-func (r *objectResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if config, ok := decode(req.Config.Raw, &resp.Diagnostics); ok {
-		r.report(&resp.Diagnostics, engine.Validate(r.kind, config))
+// privateState is the framework's own type for it, which is internal.
+type privateState interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+func privateIn(ctx context.Context, private privateState) []byte {
+	text, _ := private.GetKey(ctx, privateKey) // It fails only for a reserved key.
+	return text
+}
+
+// respond puts an answer in the fields of one of the framework's responses. Identity may be nil.
+func (r *objectResource) respond(ctx context.Context, a answer, diags *diag.Diagnostics, state *tftypes.Value, private privateState, identity *tfsdk.ResourceIdentity) {
+	r.report(diags, a.findings)
+	r.unpack(a.state, state, diags)
+	diags.Append(private.SetKey(ctx, privateKey, a.private)...)
+	if identity != nil && a.identity != nil {
+		// Also when the object is gone: the framework insists, and OpenTofu stores none.
+		identity.Raw = r.identity(a.identity)
 	}
 }
 
+func (r *objectResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	r.report(&resp.Diagnostics, r.validate(call{config: r.pack(req.Config.Raw)}).findings)
+}
+
 func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	prior, _ := decode(req.State.Raw, &resp.Diagnostics)
-	config, ok := decode(req.Config.Raw, &resp.Diagnostics)
-	if !ok || req.Plan.Raw.IsNull() {
-		return
-	}
-	asWritten := exposed(convert.Attributes(req.State.Raw), convert.Attributes(req.Config.Raw), r.secrets(config))
-	result := r.provider.engine.Plan(ctx, r.kind, prior, config, asWritten...)
-	r.report(&resp.Diagnostics, result.Findings)
-	resp.Plan.Raw = r.edited(req.Config.Raw, req.State.Raw, result)
-	for _, name := range result.Replace {
+	a := r.plan(ctx, call{prior: r.pack(req.State.Raw), config: r.pack(req.Config.Raw), private: privateIn(ctx, req.Private)})
+	r.respond(ctx, a, &resp.Diagnostics, &resp.Plan.Raw, resp.Private, nil)
+	for _, name := range a.replace {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
 }
 
 func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	if prior, ok := decode(req.State.Raw, &resp.Diagnostics); ok {
-		result := r.provider.engine.Read(ctx, r.kind, prior)
-		r.report(&resp.Diagnostics, result.Findings)
-		resp.State.Raw = r.edited(req.State.Raw, req.State.Raw, result)
-		// Also when the object is gone: the framework insists, and OpenTofu stores none.
-		resp.Identity.Raw = r.identity(prior)
-	}
+	a := r.read(ctx, call{prior: r.pack(req.State.Raw), private: privateIn(ctx, req.Private)})
+	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, resp.Identity)
 }
 
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	if planned, ok := decode(req.Plan.Raw, &resp.Diagnostics); ok {
-		result := r.provider.engine.Create(ctx, r.kind, planned)
-		r.report(&resp.Diagnostics, result.Findings)
-		resp.State.Raw = r.edited(req.Plan.Raw, req.Plan.Raw, result)
-		resp.Identity.Raw = r.identity(planned)
-	}
+	a := r.apply(ctx, call{planned: r.pack(req.Plan.Raw)})
+	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, resp.Identity)
 }
 
 func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	prior, _ := decode(req.State.Raw, &resp.Diagnostics)
-	if planned, ok := decode(req.Plan.Raw, &resp.Diagnostics); ok {
-		result := r.provider.engine.Update(ctx, r.kind, prior, planned)
-		r.report(&resp.Diagnostics, result.Findings)
-		resp.State.Raw = r.edited(req.Plan.Raw, req.State.Raw, result)
-		resp.Identity.Raw = r.identity(planned)
-	}
+	a := r.apply(ctx, call{prior: r.pack(req.State.Raw), planned: r.pack(req.Plan.Raw), private: privateIn(ctx, req.Private)})
+	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, resp.Identity)
 }
 
 func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if prior, ok := decode(req.State.Raw, &resp.Diagnostics); ok {
-		r.report(&resp.Diagnostics, r.provider.engine.Delete(ctx, r.kind, prior).Findings)
-	}
+	a := r.apply(ctx, call{prior: r.pack(req.State.Raw), private: privateIn(ctx, req.Private)})
+	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, nil)
 }

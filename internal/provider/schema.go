@@ -32,8 +32,8 @@ func blockOf(field kind.Field) schema.Block {
 
 func attributeOf(field kind.Field) schema.Attribute {
 	required := field.Role == kind.Required
-	optional := field.Role == kind.Optional || field.Role == kind.Implied
-	computed := field.Role == kind.Computed || field.Role == kind.Implied
+	optional := field.Role == kind.Optional || field.Role == kind.Defaulted
+	computed := field.Role == kind.Computed || field.Role == kind.Defaulted
 	doc := field.Doc
 	switch field.Type {
 	case kind.Bool:

@@ -2,23 +2,18 @@ package provider
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/convert"
-	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// shortcut answers the calls that Terraform makes for every instance, and the read of a data
-// source, straight from the engine, and leaves the rest to the framework. On those calls the
-// framework walks each value a dozen times to run modifiers, defaults and validators, of which
-// the schemas have none, and that is most of the provider's time. A test holds both to the same
-// answers, but for the plans with open arguments, which the framework cannot give.
-//
-// Whatever cannot be decoded goes to the framework, which words the error.
+// shortcut answers the calls that Terraform makes for every instance without the framework, and
+// leaves the rest to it. On those calls the framework walks each value a dozen times to run
+// modifiers, defaults and validators, and that would be most of the provider's time. One test
+// fails if a schema gains any of those, and another if the two routes answer differently.
 type shortcut struct {
 	frameworkServer
 	provider *kubecr
@@ -29,18 +24,9 @@ type frameworkServer interface {
 	tfprotov6.ListResourceServer
 }
 
-func (s shortcut) decode(typeName string, encoded ...*tfprotov6.DynamicValue) (*objectResource, []value) {
-	if r := s.provider.resources[typeName]; r != nil {
-		if values := r.decodeAll(encoded...); values != nil {
-			return r, values
-		}
-	}
-	return nil, nil
-}
-
 func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if r := s.provider.resources[req.TypeName]; r != nil && req.RawState != nil && req.Version == r.schema().Version {
-		if encoded, err := convert.FromStored(req.RawState.JSON, r.shape()); err == nil {
+		if encoded, err := convert.FromStored(req.RawState.JSON, r.notation()); err == nil {
 			return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{MsgPack: encoded}}, nil
 		}
 	}
@@ -48,85 +34,77 @@ func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 }
 
 func (s shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	r, values := s.decode(req.TypeName, req.Config)
+	r := s.provider.resources[req.TypeName]
 	if r == nil {
 		return s.frameworkServer.ValidateResourceConfig(ctx, req)
 	}
-	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: protocolDiagnostics(r.kind.Fields, engine.Validate(r.kind, values[0].state))}, nil
+	a := r.validate(call{config: req.Config})
+	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: protocolDiagnostics(r.kind.Fields, a.findings)}, nil
 }
 
 func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	r, values := s.decode(req.TypeName, req.CurrentState)
+	r := s.provider.resources[req.TypeName]
 	if r == nil {
 		return s.frameworkServer.ReadResource(ctx, req)
 	}
-	prior := values[0]
-	result := s.provider.engine.Read(ctx, r.kind, prior.state)
-	state, err := r.encode(prior, prior, result)
-	identity, identityErr := r.encodeIdentity(prior.state)
+	a := r.read(ctx, call{prior: req.CurrentState, private: unwrapPrivate(req.Private)})
+	identity, err := r.encodeIdentity(a.identity)
 	return &tfprotov6.ReadResourceResponse{
-		NewState: state, NewIdentity: identity, Diagnostics: protocolDiagnostics(r.kind.Fields, result.Findings),
-	}, errors.Join(err, identityErr)
+		NewState: a.state, NewIdentity: identity, Private: wrapPrivate(a.private), Diagnostics: protocolDiagnostics(r.kind.Fields, a.findings),
+	}, err
 }
 
 func (s shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	r, values := s.decode(req.TypeName, req.PriorState, req.Config)
+	r := s.provider.resources[req.TypeName]
 	if r == nil {
 		return s.frameworkServer.PlanResourceChange(ctx, req)
 	}
-	prior, config := values[0], values[1]
-	result := engine.Result{Absent: true}
-	if config.state != nil {
-		result = s.provider.engine.Plan(ctx, r.kind, prior.state, config.state, r.exposedOnWire(prior, config)...)
-	}
-	var open []string
-	if !result.Absent && result.Replace == nil {
-		open = r.openArguments(req, prior.state, config.state)
-	}
-	for _, name := range open {
-		result.Set[name] = tree.Unknown{}
-	}
-	planned, err := r.encode(config, prior, result)
+	a := r.plan(ctx, call{prior: req.PriorState, config: req.Config, private: unwrapPrivate(req.PriorPrivate)})
 	resp := &tfprotov6.PlanResourceChangeResponse{
-		PlannedState: planned, PlannedIdentity: req.PriorIdentity, Diagnostics: protocolDiagnostics(r.kind.Fields, result.Findings),
-		UnsafeToUseLegacyTypeSystem: open != nil,
+		PlannedState: a.state, PlannedIdentity: req.PriorIdentity, PlannedPrivate: wrapPrivate(a.private),
+		Diagnostics: protocolDiagnostics(r.kind.Fields, a.findings),
 	}
-	for _, name := range result.Replace {
+	for _, name := range a.replace {
 		resp.RequiresReplace = append(resp.RequiresReplace, tftypes.NewAttributePath().WithAttributeName(name))
 	}
-	return resp, err
+	return resp, nil
 }
 
 func (s shortcut) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	r, values := s.decode(req.TypeName, req.PriorState, req.PlannedState)
+	r := s.provider.resources[req.TypeName]
 	if r == nil {
 		return s.frameworkServer.ApplyResourceChange(ctx, req)
 	}
-	prior, planned := values[0], values[1]
-	var result engine.Result
-	switch {
-	case prior.state == nil:
-		result = s.provider.engine.Create(ctx, r.kind, planned.state)
-	case planned.state == nil:
-		result, planned = s.provider.engine.Delete(ctx, r.kind, prior.state), prior
-	default:
-		result = s.provider.engine.Update(ctx, r.kind, prior.state, planned.state)
-	}
-	state, err := r.encode(planned, prior, result)
-	resp := &tfprotov6.ApplyResourceChangeResponse{NewState: state, Diagnostics: protocolDiagnostics(r.kind.Fields, result.Findings)}
-	if !result.Absent && err == nil {
-		resp.NewIdentity, err = r.encodeIdentity(planned.state)
-	}
-	return resp, err
+	a := r.apply(ctx, call{prior: req.PriorState, planned: req.PlannedState, private: unwrapPrivate(req.PlannedPrivate)})
+	identity, err := r.encodeIdentity(a.identity)
+	return &tfprotov6.ApplyResourceChangeResponse{
+		NewState: a.state, NewIdentity: identity, Private: wrapPrivate(a.private), Diagnostics: protocolDiagnostics(r.kind.Fields, a.findings),
+	}, err
 }
 
 func (s shortcut) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
-	if d := s.provider.dataSources[req.TypeName]; d != nil {
-		if values := d.decodeAll(req.Config); values != nil {
-			result := d.read(ctx, values[0].state)
-			state, err := d.encode(values[0], values[0], result)
-			return &tfprotov6.ReadDataSourceResponse{State: state, Diagnostics: protocolDiagnostics(d.kind.Fields, result.Findings)}, err
-		}
+	d := s.provider.dataSources[req.TypeName]
+	if d == nil {
+		return s.frameworkServer.ReadDataSource(ctx, req)
 	}
-	return s.frameworkServer.ReadDataSource(ctx, req)
+	a := d.answer(ctx, call{config: req.Config})
+	return &tfprotov6.ReadDataSourceResponse{State: a.state, Diagnostics: protocolDiagnostics(d.kind.Fields, a.findings)}, nil
+}
+
+// wrapPrivate returns private state as the framework stores it, which a move still goes through.
+func wrapPrivate(private []byte) []byte {
+	if private == nil {
+		return nil
+	}
+	stored, _ := json.Marshal(map[string][]byte{privateKey: private}) // Bytes always encode.
+	return stored
+}
+
+// unwrapPrivate undoes wrapPrivate. A state with no private part gives nil.
+func unwrapPrivate(stored []byte) []byte {
+	var byKey map[string][]byte
+	if json.Unmarshal(stored, &byKey) != nil {
+		return nil
+	}
+	return byKey[privateKey]
 }

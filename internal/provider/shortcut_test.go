@@ -3,11 +3,15 @@ package provider
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -17,6 +21,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -35,6 +42,7 @@ type caller struct {
 	resource   *objectResource
 	state      *tfprotov6.DynamicValue
 	identity   *tfprotov6.ResourceIdentityData
+	private    []byte
 	transcript []string
 }
 
@@ -92,16 +100,16 @@ func (c *caller) validate(config *tfprotov6.DynamicValue) {
 }
 
 func (c *caller) read() {
-	resp := must(c.server.ReadResource(c.t.Context(), &tfprotov6.ReadResourceRequest{TypeName: c.resource.typeName(), CurrentState: c.state, CurrentIdentity: c.identity}))
-	c.state, c.identity = resp.NewState, resp.NewIdentity
-	c.note("read", c.state, c.identity, resp.Diagnostics)
+	resp := must(c.server.ReadResource(c.t.Context(), &tfprotov6.ReadResourceRequest{TypeName: c.resource.typeName(), CurrentState: c.state, CurrentIdentity: c.identity, Private: c.private}))
+	c.state, c.identity, c.private = resp.NewState, resp.NewIdentity, resp.Private
+	c.note("read "+string(c.private), c.state, c.identity, resp.Diagnostics)
 }
 
 func (c *caller) plan(config *tfprotov6.DynamicValue) *tfprotov6.PlanResourceChangeResponse {
 	resp := must(c.server.PlanResourceChange(c.t.Context(), &tfprotov6.PlanResourceChangeRequest{
-		TypeName: c.resource.typeName(), PriorState: c.state, PriorIdentity: c.identity, Config: config, ProposedNewState: config,
+		TypeName: c.resource.typeName(), PriorState: c.state, PriorIdentity: c.identity, Config: config, ProposedNewState: config, PriorPrivate: c.private,
 	}))
-	c.note(fmt.Sprint("plan ", resp.RequiresReplace), resp.PlannedState, resp.PlannedIdentity, resp.Diagnostics)
+	c.note(fmt.Sprint("plan ", resp.RequiresReplace, string(resp.PlannedPrivate)), resp.PlannedState, resp.PlannedIdentity, resp.Diagnostics)
 	return resp
 }
 
@@ -109,11 +117,17 @@ func (c *caller) apply(config *tfprotov6.DynamicValue) {
 	planned := c.plan(config)
 	resp := must(c.server.ApplyResourceChange(c.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: c.resource.typeName(), PriorState: c.state, Config: config, PlannedState: planned.PlannedState, PlannedIdentity: planned.PlannedIdentity,
+		PlannedPrivate: planned.PlannedPrivate,
 	}))
-	if c.state, c.identity = resp.NewState, resp.NewIdentity; must(c.state.IsNull()) {
-		c.identity = nil // Terraform keeps no identity without a state.
+	state, identity, private := resp.NewState, resp.NewIdentity, resp.Private
+	isNull := must(state.IsNull())
+	if isNull {
+		identity, private = nil, nil // Terraform keeps neither without a state.
 	}
-	c.note("apply", c.state, c.identity, resp.Diagnostics)
+	c.note("apply "+string(private), state, identity, resp.Diagnostics)
+	if !isNull || resp.Diagnostics == nil {
+		c.state, c.identity, c.private = state, identity, private
+	}
 }
 
 func (c *caller) upgrade(stored string) {
@@ -154,7 +168,7 @@ var scenarios = []struct {
 	edit, stored                   string
 }{
 	{
-		kind:     kind.SonataFlow,
+		kind:     sonataflow.Kind,
 		first:    `{"name": "a", "source": [], "flow": ` + objectFlow + `, "pod_template": {"replicas": 1}}`,
 		second:   `{"name": "a", "source": [{"event_type": "t", "uri": "http://b"}], "flow": ` + objectFlow + `, "pod_template": {"replicas": 3}, "persistence": {}}`,
 		wrong:    `{"name": "A", "source": [], "flow": "states: []", "pod_template": {"replcas": 1}}`,
@@ -163,7 +177,7 @@ var scenarios = []struct {
 		stored:   `{"name": "a", "retired": 1, "source": [], "flow": {"value": {"n": 0.1, "l": ["x"]}, "type": ["object", {"n": "number", "l": ["list", "string"]}]}}`,
 	},
 	{
-		kind:     kind.SyncerService,
+		kind:     syncerservice.Kind,
 		first:    `{"target_namespace": "a"}`,
 		second:   `{"target_namespace": "b", "options": {"webhook_configuration_option": [], "deployments": {"d": {"spec": {"replicas": 2}}}}}`,
 		wrong:    `{"name": "other"}`,
@@ -172,7 +186,7 @@ var scenarios = []struct {
 		stored:   `{"options": {"deployments": {"value": {}, "type": ["object", {}]}, "webhook_configuration_option": []}}`,
 	},
 	{
-		kind:     kind.ClusterProfile,
+		kind:     clusterprofile.Kind,
 		first:    `{"name": "a", "cluster_manager": "m", "display_name": "A", "condition": [], "access_provider": []}`,
 		second:   `{"name": "a", "cluster_manager": "m", "properties": {"k": "v"}, "condition": [], "access_provider": []}`,
 		wrong:    `{"name": "a", "cluster_manager": "not a label", "condition": [], "access_provider": []}`,
@@ -228,11 +242,53 @@ func TestTheShortcutAnswersAsTheFrameworkDoes(t *testing.T) {
 	}
 }
 
+func TestNoSchemaHasWhatTheShortcutWouldSkip(t *testing.T) {
+	p := newProvider(Options{})
+	for name, r := range p.resources {
+		if hooks := hooksIn(reflect.ValueOf(r.schema())); hooks != nil {
+			t.Errorf("the resource %s has %v", name, hooks)
+		}
+		if _, ok := any(r).(resource.ResourceWithConfigValidators); ok {
+			t.Errorf("the resource %s has validators", name)
+		}
+	}
+	for name, d := range p.dataSources {
+		if hooks := hooksIn(reflect.ValueOf(d.schema())); hooks != nil {
+			t.Errorf("the data source %s has %v", name, hooks)
+		}
+	}
+	validated := schema.SingleNestedBlock{Attributes: map[string]schema.Attribute{"a": schema.StringAttribute{Default: stringdefault.StaticString("a")}}}
+	if hooks := hooksIn(reflect.ValueOf(schema.Schema{Blocks: map[string]schema.Block{"b": validated}})); !slices.Equal(hooks, []string{"Default"}) {
+		t.Errorf("a default within a block is found as %v", hooks)
+	}
+}
+
+// hooksIn returns the names of the fields that are set in a schema, at any depth, and that only the framework acts on.
+func hooksIn(value reflect.Value) (hooks []string) {
+	switch value.Kind() {
+	case reflect.Interface:
+		return hooksIn(value.Elem())
+	case reflect.Map:
+		for _, inner := range value.Seq2() {
+			hooks = append(hooks, hooksIn(inner)...)
+		}
+	case reflect.Struct:
+		for field, inner := range value.Fields() {
+			if slices.Contains([]string{"Validators", "PlanModifiers", "Default", "CustomType", "DeprecationMessage"}, field.Name) && !inner.IsZero() {
+				hooks = append(hooks, field.Name)
+			}
+			hooks = append(hooks, hooksIn(inner)...)
+		}
+	default:
+	}
+	return hooks
+}
+
 // BenchmarkValidateAndPlan is the measure of what the shortcut saves.
 func BenchmarkValidateAndPlan(b *testing.B) {
 	for name, viaFramework := range map[string]bool{"framework": true, "shortcut": false} {
 		b.Run(name, func(b *testing.B) {
-			c := newCaller(b, kind.SonataFlow, "", viaFramework)
+			c := newCaller(b, sonataflow.Kind, "", viaFramework)
 			config := c.config(scenarios[0].second)
 			validate := &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config}
 			plan := &tfprotov6.PlanResourceChangeRequest{TypeName: c.resource.typeName(), PriorState: config, Config: config, ProposedNewState: config}

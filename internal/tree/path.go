@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,4 +56,25 @@ func PathOf(keys ...string) Path {
 		path[i].Key = key
 	}
 	return path
+}
+
+// Differences returns the paths at which two trees differ. A list counts as one value.
+func Differences(a, b any) []Path {
+	if Equal(a, b) {
+		return nil
+	}
+	first, isObject := a.(map[string]any)
+	second, bothAre := b.(map[string]any)
+	if !isObject || !bothAre {
+		return []Path{nil}
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(first)), maps.Keys(second))
+	slices.Sort(keys)
+	var paths []Path
+	for _, key := range slices.Compact(keys) {
+		for _, rest := range Differences(first[key], second[key]) {
+			paths = append(paths, append(PathOf(key), rest...))
+		}
+	}
+	return paths
 }

@@ -149,3 +149,22 @@ func yieldLeaves(value any, yield func(any) bool) bool {
 	}
 	return yield(value)
 }
+
+// MapLeaves returns a copy of a tree in which replace has chosen each value that is no list or object.
+func MapLeaves(value any, replace func(leaf any) any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for key, item := range value {
+			object[key] = MapLeaves(item, replace)
+		}
+		return object
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = MapLeaves(item, replace)
+		}
+		return list
+	}
+	return replace(value)
+}

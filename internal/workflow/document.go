@@ -19,8 +19,8 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
-// headerKeys are the keys of a workflow file that become annotations.
-var headerKeys = []string{"description", "version", "expressionLang", "name", "key"}
+// HeaderKeys are the keys of a workflow file that become annotations.
+var HeaderKeys = []string{"description", "version", "expressionLang", "name", "key"}
 
 // Document is a workflow as its author wrote it.
 type Document struct {
@@ -142,7 +142,7 @@ func notAWorkflow(flow any) []finding.Finding {
 // Header returns those of description, version, expressionLang, name and key that are set and known.
 func (d *Document) Header() map[string]string {
 	header := map[string]string{}
-	for _, key := range headerKeys {
+	for _, key := range HeaderKeys {
 		switch value := d.root[key].(type) {
 		case string:
 			header[key] = value

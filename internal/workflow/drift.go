@@ -20,7 +20,7 @@ func (d *Document) Drifted(live map[string]any, header map[string]string) any {
 		}
 	}
 	own := d.Header()
-	for _, key := range headerKeys {
+	for _, key := range HeaderKeys {
 		value, wanted := header[key]
 		if current, set := own[key]; wanted && (!set || current != value) {
 			root[key] = value

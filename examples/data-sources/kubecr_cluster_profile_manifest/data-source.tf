@@ -11,5 +11,6 @@ data "kubecr_cluster_profile_manifest" "eu2" {
 # kubernetes_version, properties, condition and access_provider go to the status, which
 # takes a second command: kubectl apply --server-side --subresource=status -f fleet/eu2.yaml
 output "eu2_yaml" {
-  value = data.kubecr_cluster_profile_manifest.eu2.yaml
+  value     = data.kubecr_cluster_profile_manifest.eu2.yaml
+  sensitive = true
 }

@@ -11,5 +11,6 @@ data "kubecr_sonataflow_manifest" "orders" {
 
 # terraform output -raw orders_yaml > deploy/orders.yaml
 output "orders_yaml" {
-  value = data.kubecr_sonataflow_manifest.orders.yaml
+  value     = data.kubecr_sonataflow_manifest.orders.yaml
+  sensitive = true
 }

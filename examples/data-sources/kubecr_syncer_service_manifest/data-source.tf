@@ -13,5 +13,6 @@ data "kubecr_syncer_service_manifest" "this" {
 
 # terraform output -raw syncer_yaml > deploy/syncer-service.yaml
 output "syncer_yaml" {
-  value = data.kubecr_syncer_service_manifest.this.yaml
+  value     = data.kubecr_syncer_service_manifest.this.yaml
+  sensitive = true
 }

@@ -17,10 +17,10 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 )
 
 // tunnelTo starts an HTTP proxy that leads to one host only, and counts its connections.
@@ -113,7 +113,7 @@ func TestEveryWayToConnect(t *testing.T) {
 		if name == "token" {
 			manager = "pipeline"
 		}
-		if got := cluster.Managers(objectIn(t, shared, kind.ClusterProfile, namespace, name).read()); len(got) != 1 || got[0].Name != manager {
+		if got := ownership.Managers(objectIn(t, shared, clusterprofile.Kind, namespace, name).read()); len(got) != 1 || got[0].Name != manager {
 			t.Errorf("%s was written by %v, want %s", name, got, manager)
 		}
 	}
@@ -219,7 +219,7 @@ func TestAClusterThatArrivesInTheSameApply(t *testing.T) {
 
 	// With the host unknown again, a refresh asks nobody and so misses even a deletion.
 	front.Forget()
-	objectIn(t, shared, kind.ClusterProfile, namespace, "by-host").delete()
+	objectIn(t, shared, clusterprofile.Kind, namespace, "by-host").delete()
 	w.configure(config(2))
 	lacks(t, w.plansChanges(), "kubecr_cluster_profile.by-host will be")
 	if requests := front.Requests(); len(requests) > 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -47,7 +48,7 @@ func (e corpusEntry) arguments(t *testing.T, namespace string) kind.Arguments {
 	t.Helper()
 	args := kind.Arguments{"flow": e.text}
 	if e.isManifest() {
-		args = argumentsFor(kind.SonataFlow, fromYAML(t, e.text))
+		args = argumentsFor(sonataflow.Kind, fromYAML(t, e.text))
 	}
 	args["name"], args["namespace"] = e.name, namespace
 	return args
@@ -109,7 +110,7 @@ func appliesCorpus(t *testing.T, c *testcluster.Cluster, fits func(corpusEntry) 
 	w.declare(resources)
 	w.apply()
 	for _, entry := range entries {
-		hasLeaves(t, entry.file+": ", objectIn(t, c, kind.SonataFlow, namespace, entry.name).read(), entry.content(t), nil)
+		hasLeaves(t, entry.file+": ", objectIn(t, c, sonataflow.Kind, namespace, entry.name).read(), entry.content(t), nil)
 	}
 	w.plansNothing()
 	t.Logf("%d files applied", len(entries))

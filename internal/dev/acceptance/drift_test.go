@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -74,13 +75,13 @@ func TestAnEditOnTheClusterIsShownAndReverted(t *testing.T) {
 	w.apply()
 
 	content := func(name string) string {
-		live := objectIn(t, shared, kind.SonataFlow, namespace, name).read()
+		live := objectIn(t, shared, sonataflow.Kind, namespace, name).read()
 		return toJSON(t, []any{live["spec"], tree.Get(live, "metadata", "labels"), tree.Get(live, "metadata", "annotations")})
 	}
 	before := map[string]string{}
 	for name, edit := range edits {
 		before[name] = content(name)
-		objectIn(t, shared, kind.SonataFlow, namespace, name).patch("kubectl-edit", edit.patch)
+		objectIn(t, shared, sonataflow.Kind, namespace, name).patch("kubectl-edit", edit.patch)
 	}
 	output := w.apply()
 	contains(t, output, fmt.Sprintf("0 added, %d changed, 0 destroyed", len(edits)), `takes pod_template.replicas from "kubectl-edit"`)
@@ -106,7 +107,7 @@ func revertsSyncerService(t *testing.T, c *testcluster.Cluster) {
 		  }
 		}`)
 	w.apply()
-	syncer := objectIn(t, c, kind.SyncerService, "", "syncer-service")
+	syncer := objectIn(t, c, syncerservice.Kind, "", "syncer-service")
 	const content = `{"targetNamespace": "pipelines", "options": {
 		"deployments": {"syncer": {"spec": {"replicas": %d, "paused": true}}},
 		"webhookConfigurationOptions": {"ours": {"failurePolicy": %q}, "theirs": {"timeoutSeconds": 1}}}}`
@@ -133,7 +134,7 @@ func TestIgnoreChangesLeavesAnEdit(t *testing.T) {
 	w := newWorkspace(t, config("orders:1"))
 	w.apply()
 	for name := range ignored {
-		objectIn(t, shared, kind.SonataFlow, namespace, name).patch("kubectl-edit",
+		objectIn(t, shared, sonataflow.Kind, namespace, name).patch("kubectl-edit",
 			`{"metadata": {"labels": {"team": "till"}}, "spec": {"podTemplate": {"replicas": 5}, "flow": {"keepActive": true}}}`)
 	}
 	w.configure(config("orders:2"))
@@ -142,7 +143,7 @@ func TestIgnoreChangesLeavesAnEdit(t *testing.T) {
 		"replicas": `["orders:2", 5, null, "shop"]`, "flow": `["orders:2", 1, true, "shop"]`,
 		"label": `["orders:2", 1, null, "till"]`, "all": `["orders:1", 5, true, "till"]`,
 	} {
-		o := objectIn(t, shared, kind.SonataFlow, namespace, name)
+		o := objectIn(t, shared, sonataflow.Kind, namespace, name)
 		equalJSON(t, []any{
 			o.get("spec", "podTemplate", "container", "image"), o.get("spec", "podTemplate", "replicas"),
 			o.get("spec", "flow", "keepActive"), o.get("metadata", "labels", "team"),
@@ -181,7 +182,7 @@ func TestWhatIsRemovedAfterAnImportLeavesAndOthersFieldsStay(t *testing.T) {
 	var objects []object
 	for _, name := range names {
 		fmt.Fprintf(&manifests, appliedManifest, name)
-		objects = append(objects, objectIn(t, shared, kind.SonataFlow, namespace, name))
+		objects = append(objects, objectIn(t, shared, sonataflow.Kind, namespace, name))
 	}
 	kubectlOn(t, shared, manifests.String(), "apply", "--namespace", namespace)
 	for _, o := range objects {
@@ -192,9 +193,9 @@ func TestWhatIsRemovedAfterAnImportLeavesAndOthersFieldsStay(t *testing.T) {
 	w := newWorkspace(t, config(`
 		labels       = { team = "shop", tier = "1" }
 		profile      = "gitops"
-		pod_template = { hostname = "orders", container = { ports = [{ containerPort = 80 }], resources = { limits = { memory = "1024Mi" } } } }
+		pod_template = { hostname = "orders", container = { ports = [{ containerPort = 80 }], resources = { limits = { memory = "1Gi" } } } }
 		sink { uri = "http://broker" }`)+
-		importBlockFor(kind.SonataFlow, "by-block", namespace+"/by-block")+importBlockFor(kind.SonataFlow, "wiped", namespace+"/wiped"))
+		importBlockFor(sonataflow.Kind, "by-block", namespace+"/by-block")+importBlockFor(sonataflow.Kind, "wiped", namespace+"/wiped"))
 	w.write("flow.yaml", editedWorkflow)
 	unwritten := staysUnwritten(objects...)
 	w.must("import", "kubecr_sonataflow.by-command", namespace+"/by-command")

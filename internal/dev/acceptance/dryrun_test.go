@@ -15,7 +15,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 const replicaPolicy = `
@@ -48,7 +48,7 @@ func TestAPlanShowsAnAdmissionPolicysRefusal(t *testing.T) {
 	w.apply()
 
 	kubectlOn(t, shared, fmt.Sprintf(replicaPolicy, namespace), "create")
-	changed := objectIn(t, shared, kind.SonataFlow, namespace, "changed")
+	changed := objectIn(t, shared, sonataflow.Kind, namespace, "changed")
 	if err := wait.PollUntilContextTimeout(t.Context(), 100*time.Millisecond, 2*time.Minute, true, func(ctx context.Context) (bool, error) {
 		_, err := changed.client.Patch(ctx, changed.name, types.MergePatchType, []byte(`{"spec": {"podTemplate": {"replicas": 9}}}`),
 			metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}})

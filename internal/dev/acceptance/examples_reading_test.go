@@ -12,7 +12,10 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -34,13 +37,13 @@ func TestTheReadingExamples(t *testing.T) {
 	t.Parallel()
 	c := testcluster.Private(t, definition.Definitions(definition.Newest)...)
 	kubectlOn(t, c, "kind: Namespace\napiVersion: v1\nmetadata: {name: workflows}\n---\nkind: Namespace\napiVersion: v1\nmetadata: {name: fleet}", "create")
-	existing(t, c, kind.SonataFlow, "workflows", "orders", `
+	existing(t, c, sonataflow.Kind, "workflows", "orders", `
 metadata: {labels: {team: shop}}
 spec: {`+existingFlow+`, podTemplate: {container: {image: "orders:1"}}}
 status: {endpoint: "http://orders", conditions: [{type: Running, status: "True"}]}`)
-	existing(t, c, kind.SyncerService, "", kind.SyncerService.OnlyName, "spec: {targetNamespace: pipelines}")
+	existing(t, c, syncerservice.Kind, "", syncerservice.Kind.OnlyName, "spec: {targetNamespace: pipelines}")
 	// The profile describes the test's own cluster, for the kubernetes provider to reach.
-	existing(t, c, kind.ClusterProfile, "fleet", "eu1", fmt.Sprintf(`
+	existing(t, c, clusterprofile.Kind, "fleet", "eu1", fmt.Sprintf(`
 spec: {clusterManager: {name: terraform}}
 status:
   conditions: [{type: ControlPlaneHealthy, status: "True", reason: Probed, message: "", lastTransitionTime: "2026-01-02T03:04:05Z"}]
@@ -79,7 +82,7 @@ reached: {kubernetes.io/metadata.name: fleet}`, c.Config.Host))
 
 	if !isOpenTofu() {
 		w = newWorkspace(t, providerBlock(c.Kubeconfig))
-		w.write("examples.tfquery.hcl", examplesMatching(t, "list-resources/*/list-resource.tfquery.hcl", len(kind.All)))
+		w.write("examples.tfquery.hcl", examplesMatching(t, "list-resources/*/list-resource.tfquery.hcl", len(catalog.All)))
 		contains(t, w.must("query"), "workflows/orders", "syncer-service", "fleet/eu1")
 	}
 }
@@ -104,7 +107,7 @@ func TestTheMigrationGuideEndsInAnEmptyPlan(t *testing.T) {
 	t.Run("from kubectl", func(t *testing.T) {
 		namespace := shared.Namespace(t)
 		kubectlOn(t, shared, block(namespace, "apiVersion"), "apply")
-		defer staysUnwritten(objectIn(t, shared, kind.SonataFlow, namespace, "orders"))()
+		defer staysUnwritten(objectIn(t, shared, sonataflow.Kind, namespace, "orders"))()
 		w := newWorkspace(t, providerBlock(shared.Kubeconfig)+block(namespace, "import"))
 		w.importsUnchanged(1)
 		w.write("orders.yaml", block(namespace, "apiVersion"))

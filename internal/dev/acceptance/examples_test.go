@@ -17,7 +17,10 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -37,7 +40,7 @@ func TestTheWorkflowProjectExample(t *testing.T) {
 
 	w.write("shipping/specs/v2/Carrier.yaml", "openapi: 3.0.3\n")
 	w.applyExample(shared, namespace)
-	shipping := objectIn(t, shared, kind.SonataFlow, namespace, "shipping")
+	shipping := objectIn(t, shared, sonataflow.Kind, namespace, "shipping")
 	equalJSON(t, shipping.get("spec", "podTemplate"), `{"replicas": 2, "container": {
 		"env": [{"name": "CARRIER_URL", "value": "https://carrier.example.com"}], "resources": {"limits": {"memory": "1Gi"}}}}`)
 	equalJSON(t, shipping.get("spec", "persistence", "postgresql"),
@@ -66,7 +69,7 @@ func TestTheEventDrivenExample(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	exampleWorkspace(t, "event-driven").applyExample(shared, namespace)
-	checkout := objectIn(t, shared, kind.SonataFlow, namespace, "checkout")
+	checkout := objectIn(t, shared, sonataflow.Kind, namespace, "checkout")
 	equalJSON(t, checkout.get("spec", "sources"), `[
 		{"eventType": "shop.order.placed", "ref": {"apiVersion": "eventing.knative.dev/v1", "kind": "Broker", "name": "orders"}},
 		{"eventType": "shop.payment.received", "ref": {"apiVersion": "eventing.knative.dev/v1", "kind": "Broker", "name": "payments"}}]`)
@@ -79,7 +82,7 @@ func TestTheEventDrivenExample(t *testing.T) {
 func TestTheExamplesWithASyncerService(t *testing.T) {
 	t.Parallel()
 	c := testcluster.Private(t, definition.Definitions(definition.Newest)...)
-	syncer := func(t *testing.T) object { return objectIn(t, c, kind.SyncerService, "", kind.SyncerService.OnlyName) }
+	syncer := func(t *testing.T) object { return objectIn(t, c, syncerservice.Kind, "", syncerservice.Kind.OnlyName) }
 
 	t.Run("the quickstart creates one object of each kind", func(t *testing.T) {
 		w := exampleWorkspace(t, "quickstart")
@@ -96,7 +99,7 @@ func TestTheExamplesWithASyncerService(t *testing.T) {
 
 		w.write("fleet.auto.tfvars", `clusters = { eu2 = { server = "https://eu2.example.com", region = "eu-west-1", ca_certificate = "PEM" } }`)
 		contains(t, w.apply(), "0 added, 1 changed, 2 destroyed", `"eu2" = "https://eu2.example.com"`)
-		equalJSON(t, objectIn(t, c, kind.ClusterProfile, namespace, "eu2").get("status", "accessProviders"), `[{"name": "secretreader", "cluster": {
+		equalJSON(t, objectIn(t, c, clusterprofile.Kind, namespace, "eu2").get("status", "accessProviders"), `[{"name": "secretreader", "cluster": {
 			"server": "https://eu2.example.com", "certificate-authority-data": "UEVN",
 			"extensions": [{"name": "client.authentication.k8s.io/exec", "extension": {"clusterName": "eu2"}}]}}]`)
 		w.destroy()
@@ -128,7 +131,7 @@ func TestTheExamplesWithASyncerService(t *testing.T) {
 		for _, file := range files {
 			w.remove("terraform.tfstate")
 			w.write("import.tf", resourceExamples(t, file))
-			contains(t, w.apply(), fmt.Sprintf("%d imported, 0 added, 0 changed", len(kind.All)))
+			contains(t, w.apply(), fmt.Sprintf("%d imported, 0 added, 0 changed", len(catalog.All)))
 		}
 	})
 }
@@ -193,7 +196,7 @@ func exampleText(t *testing.T, path string) string {
 func resourceExamples(t *testing.T, name string) string {
 	t.Helper()
 	var all strings.Builder
-	for _, k := range kind.All {
+	for _, k := range catalog.All {
 		all.WriteString(exampleText(t, "resources/kubecr_"+k.TypeName+"/"+name))
 	}
 	return all.String()

@@ -11,6 +11,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -31,15 +35,15 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 		resources[address] = args
 		return args
 	}
-	for _, k := range kind.All {
+	for _, k := range catalog.All {
 		full := tree.At[map[string]any](new(filler).fill(servedSchema(t, k, crds), k.Schema()))
 		spec, status := tree.At[map[string]any](full, "spec"), tree.At[map[string]any](full, "status")
 		switch k {
-		case kind.SyncerService:
+		case syncerservice.Kind:
 			add(k, k.OnlyName, spec, status)
-		case kind.ClusterProfile:
+		case clusterprofile.Kind:
 			add(k, "all", spec, status)
-		case kind.SonataFlow:
+		case sonataflow.Kind:
 			// A flow with every field at once fits the CRD, but is no workflow.
 			add(k, "flow", map[string]any{"flow": spec["flow"]}, status)[kind.SkipValidation] = true
 			spec["flow"] = fromYAML(t, existingFlow)["flow"]
@@ -70,7 +74,7 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 // argumentsFor returns the arguments for a manifest, whose flow and pod template carry over as they are.
 func argumentsFor(k *kind.Kind, manifest kind.Object) kind.Arguments {
 	args := k.Describe(manifest)
-	if k == kind.SonataFlow {
+	if k == sonataflow.Kind {
 		args["flow"], args["pod_template"] = tree.Get(manifest, "spec", "flow"), tree.Get(manifest, "spec", "podTemplate")
 		if args["resources"] == nil && tree.Get(manifest, "spec", "resources") != nil {
 			args["resources"] = kind.Arguments{}

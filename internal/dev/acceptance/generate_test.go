@@ -13,6 +13,8 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -98,16 +100,16 @@ func TestGeneratedConfigurationIsPlainAndPlansNothing(t *testing.T) {
 		objects = append(objects, existing(t, shared, k, namespace, name, content))
 		return objects[len(objects)-1]
 	}
-	written := add(kind.SonataFlow, "written", awkwardWorkflow)
+	written := add(sonataflow.Kind, "written", awkwardWorkflow)
 	written.patch("mesh", `{"metadata": {"labels": {"by-controller": "x"}, "annotations": {"by-controller": "x"}}}`)
 	written.patch("hpa", `{"spec": {"replicas": 5}}`, "scale")
-	respell(add(kind.SonataFlow, "respelled", awkwardWorkflow))
-	wiped := add(kind.SonataFlow, "wiped", awkwardWorkflow)
+	respell(add(sonataflow.Kind, "respelled", awkwardWorkflow))
+	wiped := add(sonataflow.Kind, "wiped", awkwardWorkflow)
 	respell(wiped)
 	forgetManagers(wiped)
-	add(kind.SonataFlow, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`)
-	add(kind.ClusterProfile, "bare", `spec: {displayName: "", clusterManager: {name: fleet}}`)
-	add(kind.ClusterProfile, "full", `
+	add(sonataflow.Kind, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`)
+	add(clusterprofile.Kind, "bare", `spec: {displayName: "", clusterManager: {name: fleet}}`)
+	add(clusterprofile.Kind, "full", `
 metadata: {labels: {x-k8s.io/cluster-manager: fleet}}
 spec: {displayName: "${EU} 1", clusterManager: {name: fleet}}
 status: {properties: [{name: by-controller, value: x}]}`).patch("helm", `{"status": {
@@ -166,8 +168,8 @@ func TestGeneratedConfigurationPlansNothingForPublicManifests(t *testing.T) {
 		for _, history := range []string{"applied", "respelled"} {
 			name := fmt.Sprintf("%s%d", history, len(objects))
 			manifests += "---\n" + toJSON(t, tree.With(manifest, name, "metadata", "name")) + "\n"
-			config += importBlockFor(kind.SonataFlow, name, namespace+"/"+name)
-			objects = append(objects, objectIn(t, c, kind.SonataFlow, namespace, name))
+			config += importBlockFor(sonataflow.Kind, name, namespace+"/"+name)
+			objects = append(objects, objectIn(t, c, sonataflow.Kind, namespace, name))
 		}
 	}
 	kubectlOn(t, c, manifests, "apply")
@@ -191,7 +193,7 @@ func TestALargeWorkflowIsImportedAsTextAndStillGenerated(t *testing.T) {
 		transition = i < 199 ? "S${i + 1}" : null, end = i < 199 ? null : true
 	}] }`
 	newWorkspace(t, providerBlock(shared.Kubeconfig)+workflowBlock(namespace, "chain", flow, "")).apply()
-	defer staysUnwritten(objectIn(t, shared, kind.SonataFlow, namespace, "chain"))()
+	defer staysUnwritten(objectIn(t, shared, sonataflow.Kind, namespace, "chain"))()
 
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+fmt.Sprintf("import {\n  to = kubecr_sonataflow.chain\n  id = \"%s/chain\"\n}\n", namespace))
 	w.must("plan", "-generate-config-out=generated.tf")

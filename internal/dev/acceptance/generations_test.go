@@ -5,7 +5,8 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 // Each generation of the CRDs has one cluster, which its subtests use in turn.
@@ -53,7 +54,7 @@ func refusesNewerFields(t *testing.T, c *testcluster.Cluster) {
 	config := func(workflow, profile string) string {
 		return providerBlock(c.Kubeconfig) + workflowBlock(namespace, "orders", greeting("hello"), workflow) + profileBlock(namespace, "eu1", profile)
 	}
-	orders, eu1 := objectIn(t, c, kind.SonataFlow, namespace, "orders"), objectIn(t, c, kind.ClusterProfile, namespace, "eu1")
+	orders, eu1 := objectIn(t, c, sonataflow.Kind, namespace, "orders"), objectIn(t, c, clusterprofile.Kind, namespace, "eu1")
 	fields := []string{`"spec.sink.audience"`, `"status.accessProviders"`}
 
 	w := newWorkspace(t, config(audience, provider)+"resource \"kubecr_syncer_service\" \"this\" {\n network_policy { disabled = true }\n}")
@@ -69,7 +70,7 @@ func refusesNewerFields(t *testing.T, c *testcluster.Cluster) {
 	const label = "\nlabels = { a = local.late }"
 	w.configure(late(1, `"b"`) + config(audience+label, "") + profileBlock(namespace, "eu2", provider+label))
 	contains(t, w.fails("apply", "-auto-approve"), append(fields, "update the SonataFlow"+lacking, "create the ClusterProfile"+lacking)...)
-	if objectIn(t, c, kind.ClusterProfile, namespace, "eu2").read() != nil {
+	if objectIn(t, c, clusterprofile.Kind, namespace, "eu2").read() != nil {
 		t.Error("the profile was created without its access provider")
 	}
 }

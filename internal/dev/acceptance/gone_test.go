@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
 )
 
 func TestASavedDestroyPlanSparesANewerObject(t *testing.T) {
@@ -28,7 +28,7 @@ func TestASavedDestroyPlanSparesANewerObject(t *testing.T) {
 
 	for _, name := range names {
 		p.profile(name).delete()
-		defer staysUnwritten(existing(t, shared, kind.ClusterProfile, p.namespace, name, "spec: {clusterManager: {name: terraform}}"))()
+		defer staysUnwritten(existing(t, shared, clusterprofile.Kind, p.namespace, name, "spec: {clusterManager: {name: terraform}}"))()
 	}
 	const spared = ": the object was already deleted, and the newer one of the same name is left alone"
 	contains(t, w.must("apply", "destroy"), "/confirmed"+spared, "/unconfirmed"+spared)

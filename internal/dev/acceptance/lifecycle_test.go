@@ -13,7 +13,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 )
 
 // version is a resource's configuration, and what the cluster then holds, as YAML.
@@ -65,7 +67,7 @@ func TestAWorkflowsLifeCycle(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	first := version{
-		workflowBlock(namespace, "orders", `{ start = "Greet", states = [{ name = "Greet", type = "inject", data = { message = "hello" }, end = true }] }`, `
+		workflowBlock(namespace, "orders", `jsonencode({ start = "Greet", states = [{ name = "Greet", type = "inject", data = { message = "hello" }, end = true }] })`, `
 			labels       = { team = "shop", tier = "1" }
 			profile      = "gitops"
 			pod_template = { replicas = 2, container = { image = "orders:1" } }
@@ -94,7 +96,7 @@ spec:
   podTemplate: {container: {image: "orders:2"}}
   persistence: {dbMigrationStrategy: service}`,
 	}
-	livesAndDies(t, shared, objectIn(t, shared, kind.SonataFlow, namespace, "orders"), "kubecr_sonataflow.orders", namespace+"/orders", first, second)
+	livesAndDies(t, shared, objectIn(t, shared, sonataflow.Kind, namespace, "orders"), "kubecr_sonataflow.orders", namespace+"/orders", first, second)
 }
 
 func TestAClusterProfilesLifeCycle(t *testing.T) {
@@ -120,7 +122,7 @@ func TestAClusterProfilesLifeCycle(t *testing.T) {
 		profileBlock(namespace, "eu1", "labels = { tier = \"1\" }\nproperties = { zone = \"a\" }"),
 		`{labels: {x-k8s.io/cluster-manager: terraform, tier: "1"}, spec: {clusterManager: {name: terraform}}}`,
 	}
-	livesAndDies(t, shared, objectIn(t, shared, kind.ClusterProfile, namespace, "eu1"), "kubecr_cluster_profile.eu1", namespace+"/eu1", first, second)
+	livesAndDies(t, shared, objectIn(t, shared, clusterprofile.Kind, namespace, "eu1"), "kubecr_cluster_profile.eu1", namespace+"/eu1", first, second)
 }
 
 // The SyncerService is a singleton, so this needs a cluster of its own.
@@ -163,5 +165,5 @@ spec:
 		}`,
 		`{labels: {tier: "1"}, spec: {options: {deployments: {syncer: {spec: {replicas: 0}}}}}}`,
 	}
-	livesAndDies(t, c, objectIn(t, c, kind.SyncerService, "", "syncer-service"), "kubecr_syncer_service.this", "syncer-service", first, second)
+	livesAndDies(t, c, objectIn(t, c, syncerservice.Kind, "", "syncer-service"), "kubecr_syncer_service.this", "syncer-service", first, second)
 }

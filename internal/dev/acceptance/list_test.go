@@ -13,6 +13,8 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -38,13 +40,13 @@ func TestADataSourceListsTheObjectsThatMatch(t *testing.T) {
 	// The label keeps other tests' objects out of a list of all namespaces.
 	labelled := fmt.Sprintf("metadata: {labels: {test: %s, team: %%s}}\n", first)
 	workflow := func(namespace, name, team, status string) {
-		existing(t, shared, kind.SonataFlow, namespace, name, fmt.Sprintf(labelled, team)+"spec: {"+existingFlow+"}\n"+status)
+		existing(t, shared, sonataflow.Kind, namespace, name, fmt.Sprintf(labelled, team)+"spec: {"+existingFlow+"}\n"+status)
 	}
 	workflow(second, "a", "shop", "")
 	workflow(first, "c", "bank", "")
 	workflow(first, "b", "shop", `status: {endpoint: "http://b", conditions: [{type: Running, status: "True"}]}`)
 	profile := func(name, manager, healthy, region string) {
-		existing(t, shared, kind.ClusterProfile, first, name, fmt.Sprintf(`
+		existing(t, shared, clusterprofile.Kind, first, name, fmt.Sprintf(`
 spec: {clusterManager: {name: %s}}
 status:
   conditions: [{type: ControlPlaneHealthy, status: %q, reason: Probed, message: "", lastTransitionTime: "2026-01-02T03:04:05Z"}]
@@ -54,17 +56,17 @@ status:
 	profile("eu1", "fleet", "True", "eu")
 	profile("eu2", "ocm", "False", "eu")
 	profile("us1", "fleet", "True", "us")
-	existing(t, shared, kind.ClusterProfile, first, "new", "spec: {clusterManager: {name: ocm}}")
+	existing(t, shared, clusterprofile.Kind, first, "new", "spec: {clusterManager: {name: ocm}}")
 
 	inFirst := fmt.Sprintf("namespace = %q", first)
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+
-		listBlock(kind.SonataFlow, "everywhere", fmt.Sprintf(`label_selector = "test=%s"`, first))+
-		listBlock(kind.SonataFlow, "selected", inFirst, `label_selector = "team in (shop)"`)+
-		listBlock(kind.SonataFlow, "none", inFirst, `label_selector = "!team"`)+
-		listBlock(kind.ClusterProfile, "managed", inFirst, `cluster_manager = "ocm"`)+
-		listBlock(kind.ClusterProfile, "unhealthy", inFirst, `healthy = false`)+
-		listBlock(kind.ClusterProfile, "european", inFirst, `properties = { region = "eu", tier = "prod" }`)+
-		listBlock(kind.ClusterProfile, "usable", inFirst, `healthy = true`, `properties = { region = "eu" }`)+`
+		listBlock(sonataflow.Kind, "everywhere", fmt.Sprintf(`label_selector = "test=%s"`, first))+
+		listBlock(sonataflow.Kind, "selected", inFirst, `label_selector = "team in (shop)"`)+
+		listBlock(sonataflow.Kind, "none", inFirst, `label_selector = "!team"`)+
+		listBlock(clusterprofile.Kind, "managed", inFirst, `cluster_manager = "ocm"`)+
+		listBlock(clusterprofile.Kind, "unhealthy", inFirst, `healthy = false`)+
+		listBlock(clusterprofile.Kind, "european", inFirst, `properties = { region = "eu", tier = "prod" }`)+
+		listBlock(clusterprofile.Kind, "usable", inFirst, `healthy = true`, `properties = { region = "eu" }`)+`
 resource "terraform_data" "each" {
   for_each = { for profile in data.kubecr_cluster_profiles.usable.items : profile.name => profile }
   input    = each.value.access[0].host
@@ -87,7 +89,7 @@ output "hosts" { value = { for name, data in terraform_data.each : name => data.
 	hasAttributes(t, item, fmt.Sprintf("name: b\nnamespace: %[1]s\nlabels: {test: %[1]s, team: shop}\nready: true", first))
 	hasAttributes(t, tree.Get(item, "status"), "endpoint: http://b")
 
-	w.configure(providerBlock(shared.Kubeconfig) + listBlock(kind.SonataFlow, "bad", `label_selector = "team in shop"`, `namespace = ""`))
+	w.configure(providerBlock(shared.Kubeconfig) + listBlock(sonataflow.Kind, "bad", `label_selector = "team in shop"`, `namespace = ""`))
 	contains(t, w.fails("validate"), "label_selector is not a label selector", "namespace is not a namespace's name")
 }
 
@@ -97,7 +99,7 @@ func TestAListIsReadInPages(t *testing.T) {
 	var want []string
 	for i := range 503 {
 		name := fmt.Sprintf("c%04d", i)
-		existing(t, shared, kind.ClusterProfile, namespace, name, "spec: {clusterManager: {name: fleet}}")
+		existing(t, shared, clusterprofile.Kind, namespace, name, "spec: {clusterManager: {name: fleet}}")
 		want = append(want, namespace+"/"+name)
 	}
 	proxy := faultproxy.New(t, shared.Config)
@@ -123,7 +125,7 @@ output "all" { value = [for item in data.kubecr_cluster_profiles.all.items : { i
 		return
 	}
 	for limit, count := range map[string]int{"": 100, "limit = 1000": len(want)} {
-		w.write("all.tfquery.hcl", queryBlock(kind.ClusterProfile, limit, fmt.Sprintf("namespace = %q", namespace)))
+		w.write("all.tfquery.hcl", queryBlock(clusterprofile.Kind, limit, fmt.Sprintf("namespace = %q", namespace)))
 		if got := strings.Count(w.must("query"), namespace+"/"); got != count {
 			t.Errorf("a query with %q finds %d objects, want %d", limit, got, count)
 		}
@@ -149,13 +151,13 @@ func TestAMalformedObjectFailsNoRead(t *testing.T) {
 	c := testcluster.Private(t, withoutSchemas(t)...)
 	config := []string{providerBlock(c.Kubeconfig)}
 	malformed := map[*kind.Kind][]string{
-		kind.SonataFlow: {
+		sonataflow.Kind: {
 			"spec: {" + existingFlow + "}\nstatus: {conditions: [{type: Running, status: 'True'}]}",
 			"spec: 1\nstatus: [1]",
 			"spec: {flow: text, podTemplate: [], persistence: 1, sources: [1, null], sink: {uri: {}}}\nstatus: {conditions: 1, endpoint: {}, observedGeneration: x, flowCRC: 0.5}",
 			"spec: {flow: {start: [], functions: file.json, states: [1, null, {type: {}, actions: {}, end: 'true'}]}}\nstatus: {conditions: [null, 1, {type: 1}]}",
 		},
-		kind.ClusterProfile: {
+		clusterprofile.Kind: {
 			"spec: {clusterManager: {name: fleet}}\nstatus: {conditions: [{type: ControlPlaneHealthy, status: 'True'}]}",
 			"spec: {clusterManager: fleet}\nstatus: {properties: {region: eu}, version: 1, accessProviders: x}",
 			"spec: {clusterManager: {name: {}}}\nstatus: {properties: [1, {name: 1}, {name: region, value: {}}], conditions: [{reason: {}, message: []}]}",
@@ -170,7 +172,7 @@ func TestAMalformedObjectFailsNoRead(t *testing.T) {
 			config = append(config, lookupBlock(k, "default", name))
 		}
 	}
-	w := newWorkspace(t, strings.Join(config, "")+listBlock(kind.ClusterProfile, "filtered", `properties = { region = "eu" }`, `cluster_manager = "fleet"`))
+	w := newWorkspace(t, strings.Join(config, "")+listBlock(clusterprofile.Kind, "filtered", `properties = { region = "eu" }`, `cluster_manager = "fleet"`))
 	lists := w.appliedOutputs()
 	equalJSON(t, lists["filtered"], "[]")
 	for k := range malformed {
@@ -181,7 +183,7 @@ func TestAMalformedObjectFailsNoRead(t *testing.T) {
 		equalJSON(t, ready, "[true, false, false, false]")
 	}
 	if !isOpenTofu() {
-		w.write("all.tfquery.hcl", queryBlock(kind.SonataFlow, "include_resource = true", "")+queryBlock(kind.ClusterProfile, "include_resource = true", ""))
+		w.write("all.tfquery.hcl", queryBlock(sonataflow.Kind, "include_resource = true", "")+queryBlock(clusterprofile.Kind, "include_resource = true", ""))
 		contains(t, w.must("query"), "default/sonataflow1", "default/sonataflow3", "default/clusterprofile1", "default/clusterprofile3")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -22,7 +24,7 @@ output %[3]q { value = data.kubecr_%[1]s.%[3]s }
 func TestADataSourceReadsOneObject(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
-	orders := existing(t, shared, kind.SonataFlow, namespace, "orders", `
+	orders := existing(t, shared, sonataflow.Kind, namespace, "orders", `
 metadata:
   labels: {team: shop}
   annotations: {sonataflow.org/profile: gitops, kubectl.kubernetes.io/last-applied-configuration: "{}"}
@@ -38,7 +40,7 @@ status:
   conditions: [{type: Running, status: "True"}]
 `)
 	orders.patch("hpa", `{"spec": {"replicas": 4}}`, "scale")
-	existing(t, shared, kind.ClusterProfile, namespace, "eu1", `
+	existing(t, shared, clusterprofile.Kind, namespace, "eu1", `
 spec: {displayName: EU 1, clusterManager: {name: fleet}}
 status:
   version: {kubernetes: 1.34.3}
@@ -56,7 +58,7 @@ status:
   - {name: old, cluster: {server: "https://old.example.com", insecure-skip-tls-verify: true, proxy-url: "http://proxy.example.com"}}
 `)
 	provider := providerBlock(shared.Kubeconfig)
-	w := newWorkspace(t, provider+lookupBlock(kind.SonataFlow, namespace, "orders")+lookupBlock(kind.ClusterProfile, namespace, "eu1"))
+	w := newWorkspace(t, provider+lookupBlock(sonataflow.Kind, namespace, "orders")+lookupBlock(clusterprofile.Kind, namespace, "eu1"))
 	read := w.appliedOutputs()
 
 	t.Run("a workflow has its whole spec, whoever wrote it, and its status", func(t *testing.T) {
@@ -98,7 +100,7 @@ access:
 `)
 	})
 
-	w.configure(provider + lookupBlock(kind.SonataFlow, namespace, "absent") + lookupBlock(kind.ClusterProfile, namespace, "missing"))
+	w.configure(provider + lookupBlock(sonataflow.Kind, namespace, "absent") + lookupBlock(clusterprofile.Kind, namespace, "missing"))
 	contains(t, w.fails("plan"),
 		namespace+"/absent: cannot read the SonataFlow: it was not found",
 		namespace+"/missing: cannot read the ClusterProfile: it was not found")

@@ -6,6 +6,9 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -54,7 +57,7 @@ const manifestProfileArguments = `
 
 // manifestBlock is a manifest data source, and an output of the kind's name with its YAML.
 func manifestBlock(k *kind.Kind, arguments string) string {
-	return fmt.Sprintf("data \"kubecr_%[1]s_manifest\" \"this\" {\n%[2]s\n}\noutput %[3]q { value = data.kubecr_%[1]s_manifest.this.yaml }\n", k.TypeName, arguments, k.Name)
+	return fmt.Sprintf("data \"kubecr_%[1]s_manifest\" \"this\" {\n%[2]s\n}\noutput %[3]q { value = nonsensitive(data.kubecr_%[1]s_manifest.this.yaml) }\n", k.TypeName, arguments, k.Name)
 }
 
 func resourceBlockOf(k *kind.Kind, arguments string) string {
@@ -65,7 +68,7 @@ func resourceBlockOf(k *kind.Kind, arguments string) string {
 func authoredContent(o object) map[string]any {
 	live := o.read()
 	annotations := tree.At[map[string]any](live, "metadata", "annotations")
-	delete(annotations, cluster.CreateMark)
+	delete(annotations, cluster.CreateIDAnnotation)
 	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
 	if len(annotations) == 0 {
 		annotations = map[string]any{}
@@ -83,7 +86,7 @@ func TestAManifestMakesWhatTheResourceMakes(t *testing.T) {
 	in := func(namespace string) string { return fmt.Sprintf("namespace = %q", namespace) }
 
 	// No provider block, and no KUBE_* variable.
-	w := newWorkspace(t, manifestBlock(kind.SonataFlow, in(applied)+manifestWorkflowArguments)+manifestBlock(kind.ClusterProfile, in(applied)+manifestProfileArguments))
+	w := newWorkspace(t, manifestBlock(sonataflow.Kind, in(applied)+manifestWorkflowArguments)+manifestBlock(clusterprofile.Kind, in(applied)+manifestProfileArguments))
 	rendered := w.appliedOutputs()
 	contains(t, w.plansNothing(), "the manifest has a status", "--subresource=status")
 	profile := tree.At[string](rendered, "ClusterProfile")
@@ -91,12 +94,12 @@ func TestAManifestMakesWhatTheResourceMakes(t *testing.T) {
 	kubectlOn(t, shared, profile, "apply", "--server-side", "--subresource=status")
 
 	w.configure(providerBlock(shared.Kubeconfig) +
-		resourceBlockOf(kind.SonataFlow, in(created)+manifestWorkflowArguments) + resourceBlockOf(kind.ClusterProfile, in(created)+manifestProfileArguments))
+		resourceBlockOf(sonataflow.Kind, in(created)+manifestWorkflowArguments) + resourceBlockOf(clusterprofile.Kind, in(created)+manifestProfileArguments))
 	w.apply()
-	for name, k := range map[string]*kind.Kind{"orders": kind.SonataFlow, "eu1": kind.ClusterProfile} {
+	for name, k := range map[string]*kind.Kind{"orders": sonataflow.Kind, "eu1": clusterprofile.Kind} {
 		equalJSON(t, authoredContent(objectIn(t, shared, k, applied, name)), toJSON(t, authoredContent(objectIn(t, shared, k, created, name))))
 	}
-	orders := objectIn(t, shared, kind.SonataFlow, applied, "orders")
+	orders := objectIn(t, shared, sonataflow.Kind, applied, "orders")
 	equalJSON(t, orders.get("metadata", "labels"), `{"on": "on", "octal": "010", "version": "1.10", "empty": ""}`)
 	equalJSON(t, orders.get("metadata", "annotations", "sonataflow.org/version"), `"1.10"`)
 	equalJSON(t, tree.Get(tree.At[[]any](orders.get("spec", "flow", "states"))[0], "data"),
@@ -105,15 +108,15 @@ func TestAManifestMakesWhatTheResourceMakes(t *testing.T) {
 
 func TestAManifestIsCheckedAsTheResourceIs(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t, manifestBlock(kind.SonataFlow, `
+	w := newWorkspace(t, manifestBlock(sonataflow.Kind, `
   name         = "orders"
   flow         = { start = "Gret", states = [{ name = "Greet", type = "inject", data = { a = 1 }, end = true }] }
   pod_template = { replcas = 2 }`)+
-		manifestBlock(kind.SyncerService, `name = "other"`)+
-		manifestBlock(kind.ClusterProfile, "name = \"eu1\"\ncluster_manager = \"\""))
+		manifestBlock(syncerservice.Kind, `name = "other"`)+
+		manifestBlock(clusterprofile.Kind, "name = \"eu1\"\ncluster_manager = \"\""))
 	contains(t, w.fails("validate"), `Did you mean "Greet"?`, "pod_template.replcas", `must be "syncer-service"`, "cluster_manager must not be empty")
 
-	w.configure(`resource "terraform_data" "later" { input = "replcas" }` + "\n" + manifestBlock(kind.SonataFlow, `
+	w.configure(`resource "terraform_data" "later" { input = "replcas" }` + "\n" + manifestBlock(sonataflow.Kind, `
   name         = "orders"
   flow         = `+greeting("hello")+`
   pod_template = { (terraform_data.later.output) = 2 }`))

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -36,7 +37,7 @@ func TestASecretKeepsItsMarkThroughARespelling(t *testing.T) {
 	}
 	w := newWorkspace(t, config("yamlencode("+authenticated(object)+")", authenticated(object), "null, "))
 	w.apply()
-	defer staysUnwritten(objectIn(t, shared, kind.SonataFlow, namespace, "text"), objectIn(t, shared, kind.SonataFlow, namespace, "nulls"))()
+	defer staysUnwritten(objectIn(t, shared, sonataflow.Kind, namespace, "text"), objectIn(t, shared, sonataflow.Kind, namespace, "nulls"))()
 
 	w.configure(config(authenticated(object), authenticated("tomap("+object+")"), ""))
 	lacks(t, w.apply()+w.plansNothing()+w.must("show")+w.must("plan", "-destroy"), markedSecret)
@@ -63,7 +64,7 @@ func TestASecretKeepsItsMarkWhenAnotherWriterShiftsIt(t *testing.T) {
 			  extensions = { exec = jsonencode({ key = var.secret }) }
 			}`))
 	w.apply()
-	orders, eu1 := objectIn(t, shared, kind.SonataFlow, namespace, "orders"), objectIn(t, shared, kind.ClusterProfile, namespace, "eu1")
+	orders, eu1 := objectIn(t, shared, sonataflow.Kind, namespace, "orders"), objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")
 	withoutFirst := func(o object, keys ...string) string {
 		text, err := json.Marshal(tree.With(nil, tree.At[[]any](o.get(keys...))[1:], keys...))
 		noError(t, err)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -50,11 +52,11 @@ func TestMovingFromAnotherProvider(t *testing.T) {
 		return fmt.Sprintf(`namespace = %q, name = %q, labels = { team = "shop", tier = "1" }`, namespace, name)
 	}
 	workflow := func(name, flow string) string {
-		return manifestExpression(kind.SonataFlow, metadata(name)+`, annotations = { "sonataflow.org/profile" = "gitops" }`,
+		return manifestExpression(sonataflow.Kind, metadata(name)+`, annotations = { "sonataflow.org/profile" = "gitops" }`,
 			`flow = `+flow+`, podTemplate = { container = { image = "v1", env = [{ name = "A", value = "1" }] } }`)
 	}
 	profile := func(name string) string {
-		return manifestExpression(kind.ClusterProfile, metadata(name), `displayName = "EU", clusterManager = { name = "terraform" }`)
+		return manifestExpression(clusterprofile.Kind, metadata(name), `displayName = "EU", clusterManager = { name = "terraform" }`)
 	}
 	w := withPeers(t, shared)
 	w.configure(peerBlock("kubernetes_manifest", "gutted", workflow("gutted", injecting), "") +
@@ -63,16 +65,16 @@ func TestMovingFromAnotherProvider(t *testing.T) {
 		peerBlock("kubectl_manifest", "server", workflow("server", injecting), "server_side_apply = true") +
 		peerBlock("kubectl_manifest", "eu2", strings.Replace(profile("eu2"), namespace, "overridden", 1), fmt.Sprintf("override_namespace = %q", namespace)))
 	w.apply()
-	workflows := []object{objectIn(t, shared, kind.SonataFlow, namespace, "client"), objectIn(t, shared, kind.SonataFlow, namespace, "server")}
-	profiles := []object{objectIn(t, shared, kind.ClusterProfile, namespace, "eu1"), objectIn(t, shared, kind.ClusterProfile, namespace, "eu2")}
-	gutted := objectIn(t, shared, kind.SonataFlow, namespace, "gutted")
+	workflows := []object{objectIn(t, shared, sonataflow.Kind, namespace, "client"), objectIn(t, shared, sonataflow.Kind, namespace, "server")}
+	profiles := []object{objectIn(t, shared, clusterprofile.Kind, namespace, "eu1"), objectIn(t, shared, clusterprofile.Kind, namespace, "eu2")}
+	gutted := objectIn(t, shared, sonataflow.Kind, namespace, "gutted")
 	respell(workflows[1])
 	forgetManagers(workflows[1])
 	workflows[0].patch("hpa", `{"spec": {"replicas": 5}}`, "scale")
 	unwritten, uid := staysUnwritten(append(workflows, profiles...)...), gutted.get("metadata", "uid")
 
-	w.configure(movedBlock("kubernetes_manifest", kind.SonataFlow, "eu1") + workflowBlock(namespace, "eu1", injecting, "") +
-		movedBlock("kubectl_manifest", kind.ClusterProfile, "client") + profileBlock(namespace, "client", ""))
+	w.configure(movedBlock("kubernetes_manifest", sonataflow.Kind, "eu1") + workflowBlock(namespace, "eu1", injecting, "") +
+		movedBlock("kubectl_manifest", clusterprofile.Kind, "client") + profileBlock(namespace, "client", ""))
 	contains(t, w.fails("plan"),
 		"eu1: cannot move a ClusterProfile (multicluster.x-k8s.io/v1alpha1) to kubecr_sonataflow",
 		"client: cannot move a SonataFlow (sonataflow.org/v1alpha08) to kubecr_cluster_profile")
@@ -80,11 +82,11 @@ func TestMovingFromAnotherProvider(t *testing.T) {
 	moved := func(labels, container, display string) string {
 		labels = "labels = { " + labels + " }\n"
 		body := labels + "profile = \"gitops\"\npod_template = { container = { " + container + " } }"
-		return movedBlock("kubernetes_manifest", kind.SonataFlow, "gutted") + workflowBlock(namespace, "gutted", injecting, body) +
-			movedBlock("kubectl_manifest", kind.SonataFlow, "client") + workflowBlock(namespace, "client", injecting, body) +
-			movedBlock("kubectl_manifest", kind.SonataFlow, "server") + workflowBlock(namespace, "server", greeting("hello"), body) +
-			movedBlock("kubernetes_manifest", kind.ClusterProfile, "eu1") + profileBlock(namespace, "eu1", labels+display) +
-			movedBlock("kubectl_manifest", kind.ClusterProfile, "eu2") + profileBlock(namespace, "eu2", labels+display)
+		return movedBlock("kubernetes_manifest", sonataflow.Kind, "gutted") + workflowBlock(namespace, "gutted", "jsonencode("+injecting+")", body) +
+			movedBlock("kubectl_manifest", sonataflow.Kind, "client") + workflowBlock(namespace, "client", "yamlencode("+injecting+")", body) +
+			movedBlock("kubectl_manifest", sonataflow.Kind, "server") + workflowBlock(namespace, "server", greeting("hello"), body) +
+			movedBlock("kubernetes_manifest", clusterprofile.Kind, "eu1") + profileBlock(namespace, "eu1", labels+display) +
+			movedBlock("kubectl_manifest", clusterprofile.Kind, "eu2") + profileBlock(namespace, "eu2", labels+display)
 	}
 	w.configure(moved(`team = "shop", tier = "1"`, `image = "v1", env = [{ name = "A", value = "1" }]`, `display_name = "EU"`))
 	contains(t, w.apply(), "kubecr_sonataflow.gutted will be updated in-place", `+ message = "hello"`, "0 added, 1 changed, 0 destroyed")
@@ -112,13 +114,13 @@ func TestMovingFromAnotherProvider(t *testing.T) {
 func TestMovingAKubernetesManifestThatWasOnlyImported(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
-	orders := existing(t, shared, kind.SonataFlow, namespace, "orders", "metadata: {labels: {team: shop}, annotations: {sonataflow.org/version: '1.10'}}\nspec: {"+existingFlow+"}")
+	orders := existing(t, shared, sonataflow.Kind, namespace, "orders", "metadata: {labels: {team: shop}, annotations: {sonataflow.org/version: '1.10'}}\nspec: {"+existingFlow+"}")
 	unwritten := staysUnwritten(orders)
 	w := withPeers(t, shared)
 	w.configure(peerBlock("kubernetes_manifest", "orders", "{}", ""))
 	w.must("import", "kubernetes_manifest.orders", "apiVersion=sonataflow.org/v1alpha08,kind=SonataFlow,namespace="+namespace+",name=orders")
 	w.write("orders.sw.yaml", "id: orders\nversion: 1.10\nstates: [{name: Greet, type: inject, data: {message: hello}, end: true}]")
-	w.configure(movedBlock("kubernetes_manifest", kind.SonataFlow, "orders") + workflowBlock(namespace, "orders", `file("orders.sw.yaml")`, `labels = { team = "shop" }`))
+	w.configure(movedBlock("kubernetes_manifest", sonataflow.Kind, "orders") + workflowBlock(namespace, "orders", `file("orders.sw.yaml")`, `labels = { team = "shop" }`))
 	contains(t, w.apply(), "0 added, 0 changed, 0 destroyed")
 	unwritten()
 }

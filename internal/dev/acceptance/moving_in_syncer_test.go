@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -32,7 +32,7 @@ const movingSyncerArguments = `
 // The SyncerService is a singleton, so its subtests take turns on a cluster of their own.
 func TestReadingAndMovingInASyncerService(t *testing.T) {
 	t.Parallel()
-	k := kind.SyncerService
+	k := syncerservice.Kind
 	c := testcluster.Private(t, definition.Definitions(definition.Newest)...)
 	provider, syncer := providerBlock(c.Kubeconfig), objectIn(t, c, k, "", k.OnlyName)
 	const lookup = "data \"kubecr_syncer_service\" \"this\" {}\noutput \"this\" { value = data.kubecr_syncer_service.this }\n"

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
 )
 
 func TestAProfileSharesItsStatus(t *testing.T) {
@@ -17,7 +18,7 @@ func TestAProfileSharesItsStatus(t *testing.T) {
 func sharesStatus(t *testing.T, c *testcluster.Cluster) {
 	const longAgo = "2020-01-01T00:00:00Z"
 	namespace := c.Namespace(t)
-	eu1 := objectIn(t, c, kind.ClusterProfile, namespace, "eu1")
+	eu1 := objectIn(t, c, clusterprofile.Kind, namespace, "eu1")
 	config := func(region, status, message string) string {
 		return providerBlock(c.Kubeconfig) + profileBlock(namespace, "eu1", fmt.Sprintf(`
 			kubernetes_version = "1.34.3"
@@ -52,7 +53,7 @@ conditions:
 	// A change of status, here a reverted one, is all that moves the time.
 	agentWrites(status("mars", "False", "fine"))
 	contains(t, w.apply(), `"region" = "mars" -> "us"`, `status = "False" -> "True"`)
-	moved := kind.ConditionOf(eu1.read(), "Healthy").Time
+	moved := cluster.ConditionOf(eu1.read(), "Healthy").Time
 	if moved == longAgo {
 		t.Error("lastTransitionTime did not move with the status")
 	}
@@ -68,7 +69,7 @@ conditions:
 func TestAccessProvidersAreSharedAndANewManagerReplaces(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
-	eu1 := objectIn(t, shared, kind.ClusterProfile, namespace, "eu1")
+	eu1 := objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")
 	const (
 		ours   = `{"name": "eks", "cluster": {"server": "https://eu1", "extensions": [{"name": "exec", "extension": {"id": 9007199254740993, "none": null, "whole": 1}}]}}`
 		theirs = `{"name": "proxy", "cluster": {"server": "https://proxy"}}`

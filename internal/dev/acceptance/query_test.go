@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 func queryBlock(k *kind.Kind, body, config string) string {
@@ -24,29 +26,29 @@ func TestAQueryBringsInAWholeNamespace(t *testing.T) {
 	skipWithoutIdentity(t)
 	namespace := shared.Namespace(t)
 	objects := []object{
-		existing(t, shared, kind.SonataFlow, namespace, "orders", awkwardWorkflow),
-		existing(t, shared, kind.SonataFlow, namespace, "refunds", awkwardWorkflow),
-		existing(t, shared, kind.SonataFlow, namespace, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`),
-		existing(t, shared, kind.ClusterProfile, namespace, "eu1", "spec: {clusterManager: {name: fleet}}\nstatus: {properties: [{name: by-controller, value: x}]}"),
+		existing(t, shared, sonataflow.Kind, namespace, "orders", awkwardWorkflow),
+		existing(t, shared, sonataflow.Kind, namespace, "refunds", awkwardWorkflow),
+		existing(t, shared, sonataflow.Kind, namespace, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`),
+		existing(t, shared, clusterprofile.Kind, namespace, "eu1", "spec: {clusterManager: {name: fleet}}\nstatus: {properties: [{name: by-controller, value: x}]}"),
 	}
 	respell(objects[1])
 	objects[0].patch("mesh", `{"metadata": {"annotations": {"by-controller": "x"}}}`)
-	existing(t, shared, kind.SonataFlow, namespace, "leaving", "metadata: {finalizers: [example.com/hold]}\nspec: {"+existingFlow+"}").delete()
-	existing(t, shared, kind.SonataFlow, shared.Namespace(t), "elsewhere", "spec: {"+existingFlow+"}")
-	existing(t, shared, kind.ClusterProfile, namespace, "foreign", "spec: {clusterManager: {name: ocm}}")
+	existing(t, shared, sonataflow.Kind, namespace, "leaving", "metadata: {finalizers: [example.com/hold]}\nspec: {"+existingFlow+"}").delete()
+	existing(t, shared, sonataflow.Kind, shared.Namespace(t), "elsewhere", "spec: {"+existingFlow+"}")
+	existing(t, shared, clusterprofile.Kind, namespace, "foreign", "spec: {clusterManager: {name: ocm}}")
 	unwritten := staysUnwritten(objects...)
 
 	inNamespace := fmt.Sprintf("namespace = %q\n", namespace)
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig))
-	w.write("all.tfquery.hcl", queryBlock(kind.SonataFlow, "", `label_selector = "a b"`))
+	w.write("all.tfquery.hcl", queryBlock(sonataflow.Kind, "", `label_selector = "a b"`))
 	contains(t, w.fails("query"), "label_selector is not a label selector")
 
-	w.write("all.tfquery.hcl", queryBlock(kind.SonataFlow, "limit = 1", inNamespace+`label_selector = "empty"`))
+	w.write("all.tfquery.hcl", queryBlock(sonataflow.Kind, "limit = 1", inNamespace+`label_selector = "empty"`))
 	if output := w.must("query"); strings.Count(output, namespace+"/") != 1 || !strings.Contains(output, namespace+"/orders") {
 		t.Errorf("want orders alone:\n%s", output)
 	}
 
-	w.write("all.tfquery.hcl", queryBlock(kind.SonataFlow, "", inNamespace)+queryBlock(kind.ClusterProfile, "", inNamespace+`cluster_manager = "fleet"`))
+	w.write("all.tfquery.hcl", queryBlock(sonataflow.Kind, "", inNamespace)+queryBlock(clusterprofile.Kind, "", inNamespace+`cluster_manager = "fleet"`))
 	w.must("query", "-generate-config-out="+generatedFile)
 	generated := w.appliesGenerated(len(objects))
 	unwritten()
@@ -59,8 +61,8 @@ func TestImportByIdentity(t *testing.T) {
 	skipWithoutIdentity(t)
 	namespace := shared.Namespace(t)
 	unwritten := staysUnwritten(
-		existing(t, shared, kind.SonataFlow, namespace, "orders", "spec: {"+existingFlow+"}"),
-		existing(t, shared, kind.ClusterProfile, namespace, "eu1", "spec: {clusterManager: {name: terraform}}"),
+		existing(t, shared, sonataflow.Kind, namespace, "orders", "spec: {"+existingFlow+"}"),
+		existing(t, shared, clusterprofile.Kind, namespace, "eu1", "spec: {clusterManager: {name: terraform}}"),
 	)
 	config := func(workflow string) string {
 		return providerBlock(shared.Kubeconfig) + workflowBlock(namespace, "orders", greeting("hello"), "") + profileBlock(namespace, "eu1", "") + fmt.Sprintf(`

@@ -8,15 +8,16 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 func TestCreateRefusesAnExistingName(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	defer staysUnwritten(
-		existing(t, shared, kind.SonataFlow, namespace, "orders", "spec: {"+existingFlow+"}"),
-		existing(t, shared, kind.ClusterProfile, namespace, "eu1", "spec: {clusterManager: {name: terraform}}"),
+		existing(t, shared, sonataflow.Kind, namespace, "orders", "spec: {"+existingFlow+"}"),
+		existing(t, shared, clusterprofile.Kind, namespace, "eu1", "spec: {clusterManager: {name: terraform}}"),
 	)()
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+workflowBlock(namespace, "orders", greeting("hello"), "")+profileBlock(namespace, "eu1", `properties = { a = "b" }`))
 	contains(t, w.fails("apply", "-auto-approve"),
@@ -49,7 +50,7 @@ func TestOfTwoRacingCreatesOneWins(t *testing.T) {
 	for i, r := range runs {
 		output, code := r.wait()
 		uid := racers[i].state()["kubecr_sonataflow.orders"]["uid"]
-		if code == 0 && uid == objectIn(t, shared, kind.SonataFlow, namespace, "orders").get("metadata", "uid") {
+		if code == 0 && uid == objectIn(t, shared, sonataflow.Kind, namespace, "orders").get("metadata", "uid") {
 			winners++
 		} else if contains(t, output, "it already exists"); uid != nil {
 			t.Error("the loser has the object in its state")
@@ -68,8 +69,8 @@ func TestANewerObjectOfTheSameNameIsLeftAlone(t *testing.T) {
 	}
 	w := newWorkspace(t, config("hello"))
 	w.apply()
-	objectIn(t, shared, kind.SonataFlow, namespace, "orders").delete()
-	defer staysUnwritten(existing(t, shared, kind.SonataFlow, namespace, "orders", "spec: {"+existingFlow+"}"))()
+	objectIn(t, shared, sonataflow.Kind, namespace, "orders").delete()
+	defer staysUnwritten(existing(t, shared, sonataflow.Kind, namespace, "orders", "spec: {"+existingFlow+"}"))()
 
 	w.configure(config("goodbye"))
 	contains(t, w.plansChanges(), "another has taken its name", "1 to add")

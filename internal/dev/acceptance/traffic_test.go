@@ -15,6 +15,8 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -56,11 +58,11 @@ func (p *proxied) actAs(token *testcluster.Token) {
 }
 
 func (p *proxied) workflow(name string) object {
-	return objectIn(p.t, p.cluster, kind.SonataFlow, p.namespace, name)
+	return objectIn(p.t, p.cluster, sonataflow.Kind, p.namespace, name)
 }
 
 func (p *proxied) profile(name string) object {
-	return objectIn(p.t, p.cluster, kind.ClusterProfile, p.namespace, name)
+	return objectIn(p.t, p.cluster, clusterprofile.Kind, p.namespace, name)
 }
 
 // callOf returns the name of the object that a request reads or writes, and the request as
@@ -141,7 +143,7 @@ func (p *proxied) allAt(version string) {
 	p.t.Helper()
 	for _, object := range p.objects() {
 		got := []any{tree.Get(object, "spec", "displayName"), tree.Get(object, "status", "version", "kubernetes")}
-		if object["kind"] == kind.SonataFlow.Name {
+		if object["kind"] == sonataflow.Kind.Name {
 			got = []any{tree.Get(object, "metadata", "labels", "version"), tree.Get(object, "spec", "podTemplate", "container", "image")}
 		}
 		if got[0] != version || got[1] != version {

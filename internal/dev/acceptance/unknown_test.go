@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 // late declares local.late, which has the given value but is unknown until the apply whenever round changes.
@@ -66,11 +68,11 @@ func TestUnknownValuesThatTurnOutAsBefore(t *testing.T) {
 	const provider = "access_provider {\n name = \"eks\"\n server = %s\n extensions = { exec = %q }\n}"
 	first := []string{providerBlock(shared.Kubeconfig), profileBlock(namespace, "eu1", fmt.Sprintf(provider, `"eu"`, `{"a":1}`))}
 	second := []string{providerBlock(shared.Kubeconfig), profileBlock(namespace, "eu1", fmt.Sprintf(provider, "local.late.region", `{ "a": 1.0 }`))}
-	objects := []object{objectIn(t, shared, kind.ClusterProfile, namespace, "eu1")}
+	objects := []object{objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")}
 	for _, workflow := range workflows {
 		first = append(first, workflowBlock(namespace, workflow.name, workflow.flow, workflow.body))
 		second = append(second, workflowBlock(namespace, workflow.name, cmp.Or(workflow.laterFlow, workflow.flow), workflow.laterBody))
-		objects = append(objects, objectIn(t, shared, kind.SonataFlow, namespace, workflow.name))
+		objects = append(objects, objectIn(t, shared, sonataflow.Kind, namespace, workflow.name))
 	}
 
 	w := newWorkspace(t, late(1, values)+strings.Join(first, ""))
@@ -124,7 +126,7 @@ func TestBlocksWhoseNumberIsUnknown(t *testing.T) {
 				  }
 				}`)
 	}
-	orders, eu1 := objectIn(t, shared, kind.SonataFlow, namespace, "orders"), objectIn(t, shared, kind.ClusterProfile, namespace, "eu1")
+	orders, eu1 := objectIn(t, shared, sonataflow.Kind, namespace, "orders"), objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")
 
 	w := newWorkspace(t, config(1, `["a", "b"]`))
 	w.apply()
@@ -158,7 +160,7 @@ func TestAnUnknownValueIsCheckedOnceItIsKnown(t *testing.T) {
 	lacks(t, w.must("plan", "-out=plan"), "Warning")
 	contains(t, w.fails("apply", "plan"), "pods: pod_template.replicas must be a whole number, not a string", `Did you mean "Ship"?`)
 	for _, name := range []string{"pods", "flow"} {
-		if objectIn(t, shared, kind.SonataFlow, namespace, name).read() != nil {
+		if objectIn(t, shared, sonataflow.Kind, namespace, name).read() != nil {
 			t.Errorf("%s was created", name)
 		}
 	}
@@ -166,7 +168,7 @@ func TestAnUnknownValueIsCheckedOnceItIsKnown(t *testing.T) {
 
 func conditionStatuses(o object) map[string]any {
 	statuses := map[string]any{}
-	for _, condition := range kind.Conditions(o.read()) {
+	for _, condition := range cluster.Conditions(o.read()) {
 		statuses[condition.Type] = condition.Status
 	}
 	return statuses

@@ -9,7 +9,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 )
 
 // The steps share a cluster, because one is costly to start.
@@ -27,7 +27,7 @@ func TestAClusterThatChangesUnderTheProvider(t *testing.T) {
 			fmt.Sprintf("resource \"kubecr_syncer_service\" \"this\" {\n  target_namespace = %q\n}\n", version)
 	}
 	w := newWorkspace(t, config("v1"))
-	orders, syncer := p.workflow("orders"), objectIn(t, c, kind.SyncerService, "", "syncer-service")
+	orders, syncer := p.workflow("orders"), objectIn(t, c, syncerservice.Kind, "", "syncer-service")
 	const installing = "Ready False Error Installer set not ready: waiting for the deployment"
 
 	t.Log("a CRD that never comes is an error that names its operator")

@@ -3,7 +3,8 @@ package acceptance
 import (
 	"testing"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 func TestTheClusterHoldsExactlyWhatIsConfigured(t *testing.T) {
@@ -47,7 +48,7 @@ func TestTheClusterHoldsExactlyWhatIsConfigured(t *testing.T) {
 		"  data: {on: no, day: 2026-01-31, large: 9007199254740993, none: null}\r\n")
 	lacks(t, w.apply(), "Error")
 	live := func(name string, keys ...string) any {
-		return objectIn(t, shared, kind.SonataFlow, namespace, name).get(keys...)
+		return objectIn(t, shared, sonataflow.Kind, namespace, name).get(keys...)
 	}
 
 	equalJSON(t, live("typed", "metadata", "labels"), `{"set": "a"}`)
@@ -74,7 +75,7 @@ func TestTheClusterHoldsExactlyWhatIsConfigured(t *testing.T) {
 	contains(t, w.fails("validate"), "pod_template.activeDeadlineSeconds is a number that Kubernetes would round")
 }
 
-func TestAnotherSpellingPlansNothing(t *testing.T) {
+func TestTheSameMeaningWritesNothing(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	const (
@@ -85,7 +86,8 @@ func TestAnotherSpellingPlansNothing(t *testing.T) {
 		reversed  = "condition {\n type = \"B\"\n status = \"False\"\n}\ncondition {\n type = \"A\"\n status = \"True\"\n}\n"
 	)
 	first, second := profileBlock(namespace, "eu1", condition), profileBlock(namespace, "eu1", reversed)
-	for name, spellings := range map[string][2]struct{ flow, body string }{
+	objects := []object{objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")}
+	for name, forms := range map[string][2]struct{ flow, body string }{
 		"json":     {{"yamlencode(" + short + ")", ""}, {"jsonencode(" + short + ")", ""}},
 		"object":   {{"yamlencode(" + short + ")", ""}, {short, ""}},
 		"long":     {{short, ""}, {long, ""}},
@@ -98,12 +100,18 @@ func TestAnotherSpellingPlansNothing(t *testing.T) {
 			{short, `pod_template = { hostname = null, tolerations = [], container = { ports = tolist([{ containerPort = 80, protocol = "TCP" }]) } }`},
 		},
 	} {
-		first += workflowBlock(namespace, name, spellings[0].flow, spellings[0].body)
-		second += workflowBlock(namespace, name, spellings[1].flow, spellings[1].body)
+		first += workflowBlock(namespace, name, forms[0].flow, forms[0].body)
+		second += workflowBlock(namespace, name, forms[1].flow, forms[1].body)
+		objects = append(objects, objectIn(t, shared, sonataflow.Kind, namespace, name))
 	}
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+first)
 	w.apply()
-	respell(objectIn(t, shared, kind.SonataFlow, namespace, "json"))
+	respell(objectIn(t, shared, sonataflow.Kind, namespace, "json"))
+	defer staysUnwritten(objects...)()
 	w.configure(providerBlock(shared.Kubeconfig) + second)
+	output := w.apply()
+	// Only text keeps its prior value. The others change the state.
+	contains(t, output, "0 added, 7 changed")
+	lacks(t, output, "kubecr_sonataflow.json will", "kubecr_sonataflow.comment will")
 	w.plansNothing()
 }

@@ -15,8 +15,10 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -50,7 +52,7 @@ func Definitions(age Age) [][]byte {
 	var all [][]byte
 	for _, name := range Names() {
 		definition := load(name, age)
-		removeMarks(definition)
+		removeOwnKeywords(definition)
 		text, err := json.Marshal(definition)
 		must(err)
 		all = append(all, text)
@@ -58,9 +60,35 @@ func Definitions(age Age) [][]byte {
 	return all
 }
 
-// Schema returns what the provider checks a kind's "spec" or "status" against: the newest
-// definition, with the Kubernetes objects in its free-form fields spelled out.
-func Schema(name, part string) map[string]any {
+// Files returns the schemas that package crd embeds, by their path in it. It fails if a
+// definition has a rule that the provider's validator would not enforce.
+func Files() (map[string][]byte, error) {
+	generated := map[string][]byte{}
+	for _, name := range Names() {
+		for _, part := range []string{"spec", "status"} {
+			schema := schemaOf(name, part)
+			if err := reduce(schema, tree.PathOf(name, part)); err != nil {
+				return nil, err
+			}
+			text, err := json.Marshal(schema)
+			must(err)
+			generated[crd.File(kindOf(load(name, Oldest)), part)] = append(text, '\n')
+		}
+	}
+	return generated, nil
+}
+
+func kindOf(definition node) schema.GroupVersionKind {
+	return schema.GroupVersionKind{
+		Group:   tree.At[string](definition, "spec", "group"),
+		Version: tree.At[string](version(definition), "name"),
+		Kind:    tree.At[string](definition, "spec", "names", "kind"),
+	}
+}
+
+// schemaOf returns what the provider checks a kind's "spec" or "status" against: the newest
+// definition, with a schema for the Kubernetes objects in its free-form fields.
+func schemaOf(name, part string) node {
 	root := rootSchema(load(name, Newest))
 	switch name {
 	case "sonataflow":
@@ -135,16 +163,16 @@ func patch(target, changes node) {
 	}
 }
 
-func removeMarks(value any) {
+func removeOwnKeywords(value any) {
 	switch value := value.(type) {
 	case node:
 		maps.DeleteFunc(value, func(key string, _ any) bool { return strings.HasPrefix(key, "x-kubecr-") })
 		for _, item := range value {
-			removeMarks(item)
+			removeOwnKeywords(item)
 		}
 	case []any:
 		for _, item := range value {
-			removeMarks(item)
+			removeOwnKeywords(item)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/yaml"
@@ -15,13 +16,33 @@ import (
 var parts = []string{"spec", "status"}
 
 func TestTheEmbeddedSchemasAreUpToDate(t *testing.T) {
-	for _, name := range Names() {
-		for _, part := range parts {
-			want, err := json.Marshal(Schema(name, part))
-			got, readErr := os.ReadFile(filepath.Join("..", "..", "crd", "schemas", name+"."+part+".json"))
-			if err != nil || readErr != nil || string(got) != string(want)+"\n" {
-				t.Errorf("%s.%s.json is stale: run make generate (%v, %v)", name, part, err, readErr)
-			}
+	files, err := Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range files {
+		if got, err := os.ReadFile(filepath.Join("..", "..", "crd", path)); string(got) != string(want) {
+			t.Errorf("%s is stale: run make generate (%v)", path, err)
+		}
+	}
+}
+
+func TestARuleThatTheValidatorWouldIgnoreIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`{properties: {a: {items: {multipleOf: 2}}}}`:              `a[0]: json: unknown field "multipleOf"`,
+		`{additionalProperties: {type: number}}`:                   "type: number",
+		`{type: string, format: uuid}`:                             "format: uuid",
+		`{x-kubernetes-list-type: set}`:                            "x-kubernetes-list-type",
+		`{anyOf: [{required: [a]}]}`:                               "anyOf",
+		`{maxProperties: 1}`:                                       "maxProperties",
+		`{x-kubernetes-validations: [{rule: "self.a != self.b"}]}`: "x-kubernetes-validations",
+	} {
+		var schema node
+		if err := yaml.Unmarshal([]byte(text), &schema); err != nil {
+			t.Fatal(err)
+		}
+		if err := reduce(schema, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", text, err, want)
 		}
 	}
 }
@@ -66,7 +87,7 @@ func coversRoot(t *testing.T, name string, root node) {
 			t.Fatalf("%s has no %s", name, part)
 		}
 		var ours node
-		text, _ := json.Marshal(Schema(name, part))
+		text, _ := json.Marshal(schemaOf(name, part))
 		if err := json.Unmarshal(text, &ours); err != nil {
 			t.Fatal(err)
 		}

@@ -124,9 +124,6 @@ func extendFields(schema node, goType reflect.Type, addMissing bool) {
 		if value, ok := defaults[goType.Name()+"."+key]; ok {
 			child(properties, key)["default"] = value
 		}
-		if goType.Name() == "EnvVar" && key == "value" {
-			child(properties, key)["x-kubecr-secret"] = true
-		}
 		if !slices.Contains(common, key) {
 			alternatives = append(alternatives, key)
 		}

@@ -1,8 +1,7 @@
-// Command generate writes the schemas that package crd embeds.
+// Command generate writes the schemas that package crd embeds. It runs in that package's folder.
 package main
 
 import (
-	"encoding/json"
 	"log"
 	"os"
 	"path/filepath"
@@ -11,15 +10,26 @@ import (
 )
 
 func main() {
-	for _, name := range definition.Names() {
-		for _, part := range []string{"spec", "status"} {
-			text, err := json.Marshal(definition.Schema(name, part))
-			if err != nil {
-				log.Fatal(err)
-			}
-			if err := os.WriteFile(filepath.Join("schemas", name+"."+part+".json"), append(text, '\n'), 0o600); err != nil {
-				log.Fatal(err)
-			}
+	if err := generate(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate() error {
+	files, err := definition.Files()
+	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll("schemas"); err != nil {
+		return err
+	}
+	for path, content := range files {
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return err
 		}
 	}
+	return nil
 }

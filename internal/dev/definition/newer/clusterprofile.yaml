@@ -1,4 +1,4 @@
-# What later releases of the API added, and the provider's own marks (see crd.Schema).
+# What later releases of the API added, and the provider's own keywords (see crd.Schema).
 # A JSON merge patch on the oldest definition's version.
 schema:
   openAPIV3Schema:
@@ -35,7 +35,7 @@ schema:
                     certificate-authority-data: {type: string, format: byte}
                     disable-compression: {type: boolean}
                     insecure-skip-tls-verify: {type: boolean}
-                    proxy-url: {type: string, x-kubecr-secret: true}
+                    proxy-url: *string
                     tls-server-name: *string
                     extensions:
                       type: array
@@ -45,5 +45,5 @@ schema:
                         required: [extension, name]
                         properties:
                           name: *string
-                          extension: {type: object, x-kubernetes-preserve-unknown-fields: true, x-kubecr-secret: true}
+                          extension: {type: object, x-kubernetes-preserve-unknown-fields: true}
           credentialProviders: *providers

@@ -1,4 +1,4 @@
-# What later releases of the operator added, and the provider's own marks (see crd.Schema).
+# What later releases of the operator added, and the provider's own keywords (see crd.Schema).
 # A JSON merge patch on the oldest definition's version. Pod fields come from Kubernetes' Go types.
 subresources:
   scale:

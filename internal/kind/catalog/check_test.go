@@ -1,0 +1,107 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// written reads arguments from YAML, in which "?" stands for an unknown value, and adds the required ones.
+func written(t *testing.T, k *kind.Kind, text string) kind.Arguments {
+	t.Helper()
+	args := map[*kind.Kind]kind.Arguments{
+		sonataflow.Kind:     {"name": "orders", "flow": `{start: A, states: [{name: A, type: inject, data: {a: b}, end: true}]}`},
+		clusterprofile.Kind: {"name": "eu1", "cluster_manager": "terraform"},
+		syncerservice.Kind:  {},
+	}[k]
+	if err := yaml.Unmarshal([]byte(text), &args); err != nil {
+		t.Fatal(err)
+	}
+	return withUnknowns(args).(kind.Arguments)
+}
+
+func withUnknowns(value any) any {
+	for key, item := range tree.At[kind.Arguments](value) {
+		value.(kind.Arguments)[key] = withUnknowns(item)
+	}
+	for i, item := range tree.At[[]any](value) {
+		value.([]any)[i] = withUnknowns(item)
+	}
+	if value == "?" {
+		return tree.Unknown{}
+	}
+	return value
+}
+
+func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
+	for name, c := range map[string]struct {
+		kind *kind.Kind
+		args string
+		// want holds the beginning of each finding.
+		want []string
+	}{
+		"unknown arguments pass": {sonataflow.Kind, `{name: "?", namespace: "?", labels: "?", annotations: "?", profile: "?", flow: "?", pod_template: "?", persistence: "?", source: "?"}`, nil},
+		"unknown blocks pass":    {clusterprofile.Kind, `{cluster_manager: "?", properties: {a: "?"}, condition: ["?", {type: "?", status: "?"}], access_provider: [{name: "?", server: "?", extensions: "?"}]}`, nil},
+		"nulls are not set":      {sonataflow.Kind, `{pod_template: {replcas: null, tolerations: [null]}, labels: {"a b": null}}`, nil},
+		"an unknown name spares no other mistake": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: "?"}, {name: "?", side_effects: none}]}}`, []string{
+			"options.webhook_configuration_option[1].side_effects must be one of",
+		}},
+		"skip_validation still checks metadata": {sonataflow.Kind, `{skip_validation: true, pod_template: {novelty: 1}, name: A}`, []string{"name is not valid"}},
+		"a dynamic value of the wrong type":     {sonataflow.Kind, `{pod_template: "replicas: 2"}`, []string{"pod_template must be an object, not a string"}},
+		"a required attribute of a block":       {sonataflow.Kind, `{source: [{event_type: a, uri: b}, {event_type: a, ref: {name: b}}]}`, []string{"source[1].ref.kind is required"}},
+		"alternatives": {sonataflow.Kind, `{persistence: {migrate_db_on_start_up: true, db_migration_strategy: job, postgresql: {secret_ref: {name: a}}}, sink: {}}`, []string{
+			"persistence.postgresql needs one of jdbc_url, service_ref",
+			"persistence takes only one of db_migration_strategy, migrate_db_on_start_up",
+			"warning: sink needs one of ref, uri",
+		}},
+		"an annotation that overrides the header": {sonataflow.Kind, `{annotations: {sonataflow.org/version: "2"}, flow: {version: "1", start: A, states: [{name: A, type: inject, data: {a: b}, end: true}]}}`, []string{
+			`warning: annotations["sonataflow.org/version"] overrides the flow's own version`,
+		}},
+		"the provider's own annotation": {clusterprofile.Kind, `{annotations: {terraform-provider-kubecr/create-id: a}}`, []string{`annotations["terraform-provider-kubecr/create-id"] is the provider's own`}},
+		"too much annotation":           {clusterprofile.Kind, `{annotations: {a: ` + strings.Repeat("x", 256<<10) + `}}`, []string{"annotations hold 262145 bytes"}},
+		"a manager that is no label":    {clusterprofile.Kind, `{cluster_manager: "my manager"}`, []string{"cluster_manager is not valid"}},
+		"an entry of a map":             {clusterprofile.Kind, `{properties: {a: b, b: null, c: ""}}`, []string{"properties.c must have at least 1"}},
+		"a repeated condition":          {clusterprofile.Kind, `{condition: [{type: A, status: "True"}, {type: A, status: "False"}]}`, []string{"condition[1] repeats an earlier entry's type"}},
+		"a provider with no server":     {clusterprofile.Kind, `{access_provider: [{name: a, proxy_url: b}]}`, []string{"access_provider[0].server is required"}},
+		"extensions": {clusterprofile.Kind, `{access_provider: [{name: a, server: b, extensions: {a: "{} {}", b: '{"n": 18446744073709551617}', c: "[]", d: '{"n": 100000000000000000000}'}}]}`, []string{
+			"access_provider[0].extensions.a is not JSON",
+			"access_provider[0].extensions.b has a number that Kubernetes would round",
+			"access_provider[0].extensions.c must be an object, not a list",
+		}},
+		"a repeated webhook": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: a}, {name: a}]}}`, []string{
+			"options.webhook_configuration_option[1] repeats an earlier block's name",
+		}},
+		"scheduling": {syncerservice.Kind, `{target_namespace: A, config: {node_selector: {"a b": c}, toleration: [{effect: NoSchedul}]}}`, []string{
+			"config.toleration[0].effect must be one of", `config.node_selector["a b"] is not a valid key`, "target_namespace is not valid",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, finding := range c.kind.Check(written(t, c.kind, c.args)) {
+				if finding.Warning {
+					finding.Summary = "warning: " + finding.Summary
+				}
+				got = append(got, finding.Summary)
+			}
+			if !slices.EqualFunc(got, c.want, strings.HasPrefix) {
+				t.Errorf("got  %q\nwant %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAPathCountsTheNullItemsBeforeIt(t *testing.T) {
+	list := []any{nil, kind.Object{"name": "A"}, nil, kind.Object{"name": "B", "value": int64(1)}}
+	findings := sonataflow.Kind.Check(kind.Arguments{"name": "a", "flow": tree.Unknown{}, "pod_template": kind.Object{"container": kind.Object{"env": list}}})
+	if len(findings) != 1 || !strings.HasPrefix(findings[0].Summary, "pod_template.container.env[3].value must be a string") {
+		t.Errorf("got %v", findings)
+	}
+}

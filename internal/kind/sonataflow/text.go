@@ -1,0 +1,57 @@
+package sonataflow
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+)
+
+// sameFlow reports whether the flow in config puts on the cluster what the one in prior describes.
+func sameFlow(prior, config kind.Arguments, imported bool) bool {
+	before, after := loadFlow(prior["flow"]), loadFlow(config["flow"])
+	if before.document == nil || after.document == nil {
+		return false
+	}
+	header := after.document.Header()
+	if _, named := before.document.Header()["name"]; imported && !named {
+		// The manifests of `kn workflow` lack the name, which is only for display.
+		header = maps.Clone(header)
+		delete(header, "name")
+	}
+	// An unknown key in prior is the author's, which config still has, or one that a refresh found.
+	stored := before.document.UncheckedFlow()
+	return maps.Equal(before.document.Header(), header) &&
+		(workflow.Same(stored, after.stored(config)) || workflow.Same(stored, after.document.UncheckedFlow()))
+}
+
+// flowToText makes a whole workflow file of the flow and the annotations that hold its header.
+func flowToText(args kind.Arguments) {
+	flow, ok := args["flow"].(kind.Object)
+	if !ok {
+		return
+	}
+	for _, key := range workflow.HeaderKeys {
+		if value := tree.Get(args, "annotations", headerPrefix+key); value != nil {
+			flow = tree.With(flow, value, key)
+			kind.DropEntry(args, "annotations", headerPrefix+key)
+		}
+	}
+	// -generate-config-out writes JSON as jsonencode({…}), which reads well, and YAML on one line.
+	args["flow"] = tree.JSON(flow)
+	if opensWithFor(flow) {
+		if text, err := tree.YAML(flow); err == nil {
+			args["flow"] = text
+		}
+	}
+}
+
+// opensWithFor reports whether value has an object whose first key HCL would read as a for expression.
+func opensWithFor(value any) bool {
+	if object, ok := value.(kind.Object); ok && len(object) > 0 {
+		return slices.Min(slices.Collect(maps.Keys(object))) == "for" || opensWithFor(slices.Collect(maps.Values(object)))
+	}
+	return slices.ContainsFunc(tree.At[[]any](value), opensWithFor)
+}

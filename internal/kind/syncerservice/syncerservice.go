@@ -1,0 +1,104 @@
+// Package syncerservice describes Tekton's SyncerService, which copies secrets from a hub cluster to its spokes.
+package syncerservice
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+const onlyName = "syncer-service"
+
+// Kind describes the SyncerService resource.
+var Kind = &kind.Kind{
+	Name:          "SyncerService",
+	Resource:      schema.GroupVersionResource{Group: "operator.tekton.dev", Version: "v1alpha1", Resource: "syncerservices"},
+	ClusterScoped: true,
+	OnlyName:      onlyName,
+	TypeName:      "syncer_service",
+	Doc:           "the SyncerService of a multi-cluster Tekton hub",
+	Operator:      "the OpenShift build of the Tekton operator (OpenShift Pipelines)",
+	Fields: []kind.Field{
+		{
+			Name: "name", At: kind.At("metadata", "name"), Role: kind.Defaulted, Default: onlyName, Replaces: true,
+			Doc: "Always `syncer-service`, the only name that the operator accepts.",
+		},
+		kind.LabelsField, kind.AnnotationsField,
+		{Name: "target_namespace", At: kind.At("spec", "targetNamespace"), Doc: "The namespace of Tekton Pipelines, in which to install the service."},
+		{Name: "config", Type: kind.Block, At: kind.At("spec", "config"), Doc: "Where the service's pods are scheduled.", Fields: []kind.Field{
+			{Name: "node_selector", Type: kind.StringMap, Doc: "Labels that a node must have."},
+			{Name: "priority_class_name", Doc: "The pods' PriorityClass."},
+			{Name: "toleration", Type: kind.Blocks, At: kind.At("tolerations"), Doc: "A taint that the pods tolerate.", Fields: []kind.Field{
+				{Name: "key", Doc: "The taint's key. Without one, and with the operator `Exists`, every taint matches."},
+				{Name: "operator", Doc: "`Equal`, the default, or `Exists`."},
+				{Name: "value", Doc: "The taint's value, for the operator `Equal`."},
+				{Name: "effect", Doc: "`NoSchedule`, `PreferNoSchedule` or `NoExecute`. All of them if unset."},
+				{Name: "toleration_seconds", Type: kind.Int, Doc: "How long a pod stays after a `NoExecute` taint appears. For ever if unset."},
+			}},
+		}},
+		{Name: "options", Type: kind.Block, At: kind.At("spec", "options"), Doc: "Changes to the objects that the operator installs.", Fields: []kind.Field{
+			{Name: "disabled", Type: kind.Bool, Doc: "Whether the operator ignores these options."},
+			{Name: "config_maps", Type: kind.Dynamic, Doc: "Partial ConfigMaps by name, written as in Kubernetes."},
+			{Name: "deployments", Type: kind.Dynamic, Doc: "Partial Deployments by name, written as in Kubernetes."},
+			{Name: "horizontal_pod_autoscalers", Type: kind.Dynamic, Doc: "Partial `autoscaling/v2` HorizontalPodAutoscalers by name, written as in Kubernetes."},
+			{Name: "stateful_sets", Type: kind.Dynamic, Doc: "Partial StatefulSets by name, written as in Kubernetes."},
+			{Name: "webhook_configuration_option", Type: kind.Blocks, At: kind.At("webhookConfigurationOptions"), ByName: true, Doc: "Settings for one admission webhook.", Fields: []kind.Field{
+				{Name: "name", Role: kind.Required, Doc: "The webhook's name."},
+				{Name: "failure_policy", Doc: "What happens to a request when the webhook fails: `Ignore` or `Fail`."},
+				{Name: "side_effects", Doc: "`None`, `NoneOnDryRun`, `Unknown` or `Some`."},
+				{Name: "timeout_seconds", Type: kind.Int, Doc: "How long the API server waits for the webhook."},
+			}},
+		}},
+		{Name: "network_policy", Type: kind.Block, At: kind.At("spec", "networkPolicy"), Doc: "The NetworkPolicies that the operator creates.", Fields: []kind.Field{
+			{Name: "disabled", Type: kind.Bool, Doc: "Whether the operator creates none."},
+			{Name: "policies", Type: kind.Dynamic, Doc: "NetworkPolicy specs by name, written as in Kubernetes."},
+		}},
+	},
+	MainKey: "targetNamespace",
+	Outputs: []kind.Output{waiting.Output("Whether the operator reports the current version as ready.")},
+	Waiting: waiting,
+	Rules:   kind.Rules{Check: check, LiveWarnings: warnOfTektonConfig},
+}
+
+func check(args kind.Arguments, _ kind.Object) []finding.Finding {
+	findings := kind.CheckLabels(tree.PathOf("config", "node_selector"), tree.Get(args, "config", "node_selector"))
+	if namespace := args["target_namespace"]; namespace != "" {
+		findings = append(findings, kind.CheckText(tree.PathOf("target_namespace"), namespace, validation.IsDNS1123Label)...)
+	}
+	return findings
+}
+
+var waiting = &kind.Waiting{Phase: func(live kind.Object) (kind.Phase, cluster.Condition) {
+	ready := cluster.ConditionOf(live, "Ready")
+	// The operator gives the reason Error to its ordinary steps too, so only the message tells.
+	underWay := slices.ContainsFunc([]string{"not ready", "waiting", "pending", "reconcile again"}, func(words string) bool {
+		return strings.Contains(strings.ToLower(ready.Message), words)
+	})
+	switch {
+	case ready.IsTrue():
+		return kind.Ready, ready
+	case ready.Status == "False" && ready.Reason == "Error" && !underWay:
+		return kind.Failed, ready
+	}
+	return kind.Progressing, ready
+}}
+
+func warnOfTektonConfig(live kind.Object) []finding.Finding {
+	for _, owner := range tree.At[[]any](live, "metadata", "ownerReferences") {
+		if tree.Get(owner, "kind") == "TektonConfig" && tree.Get(owner, "controller") == true {
+			return []finding.Finding{{
+				Warning: true, Summary: "TektonConfig controls this SyncerService and will overwrite its spec",
+				Detail: "It also deletes the SyncerService when the cluster is not a multi-cluster hub. " +
+					"Make the change in the TektonConfig, and read this object with the data source.",
+			}}
+		}
+	}
+	return nil
+}

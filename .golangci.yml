@@ -36,7 +36,7 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin-sdk
               desc: use terraform-plugin-framework and terraform-plugin-testing
         core-is-free-of-terraform:
-          files: ["**/internal/{cluster,crd,tree,workflow}/**"]
+          files: ["**/internal/{cluster,crd,engine,finding,kind,lifecycle,ownership,project,secret,tree,workflow}/**"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: only convert and provider know Terraform's types

@@ -48,7 +48,7 @@ test: test-unit
 	$(MAKE) testacc CLI=tofu
 
 test-unit: $(kubernetes)
-	go test $$(go list ./... | grep -v /internal/dev/acceptance)
+	go test -race $$(go list ./... | grep -v /internal/dev/acceptance)
 
 # One test under one CLI: make testacc CLI=tofu RUN=TestImport ARGS=-v
 testacc: $(kubernetes) $($(CLI)) $(peers-config)

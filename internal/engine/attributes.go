@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/secret"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -102,7 +103,7 @@ func compute(outputs []kind.Output, live kind.Object) State {
 func (r *report) outputs(ours, live kind.Object) State {
 	if ours["status"] != nil && live["status"] != nil {
 		others := r.kind.Schema().At("status").Merge(ours["status"], kind.Object{}, live["status"])
-		live = tree.With(live, others, "status")
+		live = tree.With(live, secret.WithoutCopies(others, ours["status"]), "status")
 	}
 	conditions := slices.Clone(tree.At[[]any](live, "status", "conditions"))
 	for i, condition := range conditions {

@@ -33,7 +33,7 @@ func (k *Kind) Drift(prior Arguments, configured, seen, live Object) Arguments {
 	for i := range k.Fields {
 		field := &k.Fields[i]
 		if value, drifted := drift[field.Name]; drifted {
-			drift[field.Name] = field.inPlace(prior[field.Name], value)
+			drift[field.Name] = field.inPlace(prior[field.Name], value, secret.In(configured))
 		}
 	}
 	return drift
@@ -59,12 +59,12 @@ func (k *Kind) ownEntries(field *Field, prior Arguments, was, now Object) any {
 	return entries
 }
 
-func (f *Field) inPlace(prior, value any) any {
+func (f *Field) inPlace(prior, value any, secrets []string) any {
 	if _, isText := value.(string); isText && f.Type == Document {
 		return value // Text is sensitive as a whole, or not at all.
 	}
 	prior = f.editBlockLists(prior, (*Field).placeholderOf)
-	placed := secret.InPlace(Arguments{f.Name: prior}, Arguments{f.Name: value}, f.Type != Document)
+	placed := secret.InPlace(Arguments{f.Name: prior}, Arguments{f.Name: value}, secrets, f.Type != Document)
 	return f.editBlockLists(tree.Get(placed, f.Name), (*Field).blockOf)
 }
 

@@ -16,9 +16,10 @@ import (
 // is [PASSWORD, DEBUG, Reordered]. A string that has moved in any other way is hidden.
 //
 // With nullsAreUnset, a null list item in prior stands for nothing, and keeps its index.
-func InPlace(prior, seen any, nullsAreUnset bool) any {
+// A new string that holds one of secrets is hidden too.
+func InPlace(prior, seen any, secrets []string, nullsAreUnset bool) any {
 	arranged := arrange(prior, seen, nullsAreUnset)
-	h := &hider{origins: map[string][]origin{}, secrets: find(prior)}
+	h := &hider{origins: map[string][]origin{}, secrets: secrets}
 	h.note(prior, arranged, nil)
 	return h.hide(prior, arranged, nil)
 }
@@ -165,12 +166,12 @@ func (h *hider) hide(prior, seen any, path tree.Path) any {
 	return seen
 }
 
-// hideString hides a string that has moved to path, has been copied there with its key, or holds a
+// hideString hides a string that has been moved or copied to path, or holds a
 // secret. It shows an edit to a word that happens to stand elsewhere too, such as "False" or a state's name.
 func (h *hider) hideString(text string, path tree.Path, isEdit bool) string {
 	for _, origin := range h.origins[text] {
 		isWithin := len(origin.path) < len(path) && slices.Equal(origin.path, path[:len(origin.path)])
-		isCopy := lastKey(origin.path) == lastKey(path) && (!isEdit || len(text) >= longSecret)
+		isCopy := !isEdit || lastKey(origin.path) == lastKey(path) && len(text) >= longSecret
 		if !isWithin && (origin.left || isCopy) {
 			return hiddenPrefix + "the value of " + origin.path.String() + ")"
 		}

@@ -34,7 +34,7 @@ func TestInPlace(t *testing.T) {
 		"an edited item is known by name":    {`[{name: a, v: s}]`, `[{name: x}, {name: a, v: t}]`, `[{name: a, v: t}, {name: x}, REORDERED]`},
 		"a null keeps its index":             {`[null, a, b]`, `[a, x]`, `[null, a, x]`},
 		"a string that moves is hidden":      {`{p: s}`, `{q: s}`, `{q: "(not shown: the value of p)"}`},
-		"so is one copied with its key":      {`[{v: s}]`, `[{v: s}, {v: s, k: x}]`, `[{v: s}, {v: "(not shown: the value of [0].v)", k: x}]`},
+		"so is one that is copied":           {`[{v: s}]`, `[{v: s}, {v: s, k: x}]`, `[{v: s}, {v: "(not shown: the value of [0].v)", k: x}]`},
 		"so is one that holds a secret":      {`{env: [{value: password}]}`, `{env: [{value: password}], args: [-p=password]}`, `{env: [{value: password}], args: [HIDDEN]}`},
 		"what is hidden stays hidden":        {`{q: HIDDEN}`, `{q: s, r: s}`, `{q: HIDDEN, r: HIDDEN}`},
 		"an edit to a common word shows":     {`[{v: up}, {v: down}]`, `[{v: up}, {v: up, k: x}]`, `[{v: up}, {v: up, k: x}]`},
@@ -42,7 +42,7 @@ func TestInPlace(t *testing.T) {
 		"a long form is under its own place": {`{ref: f}`, `{ref: {refName: f}}`, `{ref: {refName: f}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got, want := InPlace(parse(t, c.prior), parse(t, c.seen), true), parse(t, c.want); !tree.Equal(got, want) {
+			if got, want := InPlace(parse(t, c.prior), parse(t, c.seen), []string{"password"}, true), parse(t, c.want); !tree.Equal(got, want) {
 				t.Errorf("got %s, want %s", tree.JSON(got), tree.JSON(want))
 			}
 		})
@@ -134,12 +134,12 @@ func TestNoEditMovesAStringOrGoesUnseen(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		prior := randomTree(random, 4)
 		live := edited(random, prior)
-		state := InPlace(prior, live, false)
+		state := InPlace(prior, live, nil, false)
 		homes := map[string]string{}
 		for path, text := range stringsByPath(prior, nil, map[string]string{}) {
 			homes[text] = path
 		}
-		for _, refreshed := range []any{state, InPlace(state, live, false)} {
+		for _, refreshed := range []any{state, InPlace(state, live, nil, false)} {
 			for path, text := range stringsByPath(refreshed, nil, map[string]string{}) {
 				if home, ok := homes[text]; ok && home != path {
 					t.Fatalf("seed %d: the string at %s stands at %s\n%s\n%s\n%s", seed, home, path, tree.JSON(prior), tree.JSON(live), tree.JSON(refreshed))

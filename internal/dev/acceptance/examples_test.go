@@ -160,18 +160,23 @@ echo '{"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCreden
 // exampleWorkspace returns a workspace with a copy of the examples' folders, whose provider waits for no operator.
 func exampleWorkspace(t *testing.T, folders ...string) *workspace {
 	t.Helper()
+	return copiedWorkspace(t, examplesFolder, folders...)
+}
+
+func copiedWorkspace(t *testing.T, from fs.FS, folders ...string) *workspace {
+	t.Helper()
 	w := newWorkspace(t, "")
 	w.remove("versions.tf")
 	w.write("override.tf", `provider "kubecr" { wait_for_ready = false }`)
 	for _, folder := range folders {
-		err := fs.WalkDir(examplesFolder, folder, func(path string, entry fs.DirEntry, err error) error {
+		err := fs.WalkDir(from, folder, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 				return err
 			case entry.IsDir() && exampleLeftovers.MatchString(entry.Name()):
 				return fs.SkipDir
 			case !entry.IsDir() && !exampleLeftovers.MatchString(entry.Name()):
-				w.write(strings.TrimPrefix(path, folder), exampleText(t, path))
+				w.write(strings.TrimPrefix(path, folder), configurationIn(t, from, path))
 			}
 			return nil
 		})
@@ -185,7 +190,12 @@ func exampleWorkspace(t *testing.T, folders ...string) *workspace {
 
 func exampleText(t *testing.T, path string) string {
 	t.Helper()
-	text, err := fs.ReadFile(examplesFolder, path)
+	return configurationIn(t, examplesFolder, path)
+}
+
+func configurationIn(t *testing.T, folder fs.FS, path string) string {
+	t.Helper()
+	text, err := fs.ReadFile(folder, path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -224,9 +234,15 @@ func (w *workspace) remove(name string) {
 	}
 }
 
-func (w *workspace) applyExample(c *testcluster.Cluster, namespace string) string {
+// aimAt sets the two variables that every example has.
+func (w *workspace) aimAt(c *testcluster.Cluster, namespace string) {
 	w.t.Helper()
 	w.write("terraform.tfvars", fmt.Sprintf("kubeconfig = %q\nnamespace = %q\n", c.Kubeconfig, namespace))
+}
+
+func (w *workspace) applyExample(c *testcluster.Cluster, namespace string) string {
+	w.t.Helper()
+	w.aimAt(c, namespace)
 	return w.validateAndApply()
 }
 

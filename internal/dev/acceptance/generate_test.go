@@ -203,3 +203,56 @@ func TestALargeWorkflowIsImportedAsTextAndStillGenerated(t *testing.T) {
 	noError(t, err)
 	contains(t, string(generated), "jsonencode({")
 }
+
+// The manifests are what `kn workflow gen-manifest` made of the workflow files.
+func TestAnImportOfWhatKnDeployedPlansNothingWithItsFile(t *testing.T) {
+	t.Parallel()
+	c := testcluster.Private(t, testcluster.UpstreamCRDs(t)...)
+	corpus := filepath.Join(os.Getenv(testcluster.SharedDirVariable), "corpus")
+	w := newWorkspace(t, "")
+	config, manifests := providerBlock(c.Kubeconfig), ""
+	var objects []object
+	for manifestFile, workflowFile := range map[string]string{
+		"03-sonataflow_test-object-type-uiprops": "test-object-type-uiprops.sw.yaml", "04-sonataflow_backstage-token": "backstage-token.sw.yaml",
+		"04-sonataflow_custom-auth-create-branch": "custom-auth-create-branch.sw.yaml", "04-sonataflow_failswitch": "fail-switch.sw.yaml",
+		"05-sonataflow_gl-pr": "gl-pr.sw.yaml",
+		"04-sonataflow_m2k":   "m2k.sw.yml", "04-sonataflow_create-ocp-project": "create-ocp-project.sw.yaml", "04-sonataflow_modify-vm-resources": "modify-vm-resources.sw.yaml",
+	} {
+		original := fromYAML(t, textOfFile(t, corpus, "manifests", "rhdh__"+manifestFile+".yaml"))
+		name := tree.At[string](original, "metadata", "name")
+		manifest := tree.With(original, map[string]any{"name": name, "annotations": tree.Get(original, "metadata", "annotations")}, "metadata")
+		manifest["spec"] = map[string]any{"flow": tree.Get(original, "spec", "flow"), "podTemplate": map[string]any{"container": map[string]any{"image": "v1"}}}
+		manifests += "---\n" + tree.JSON(manifest) + "\n"
+		w.write(workflowFile, textOfFile(t, corpus, "workflows", "rhdh__"+workflowFile))
+		config += importBlockFor(sonataflow.Kind, name, "default/"+name) +
+			workflowBlock("default", name, fmt.Sprintf("file(%q)", workflowFile), "profile = \"gitops\"\npod_template = { container = { image = \"v1\" } }")
+		objects = append(objects, objectIn(t, c, sonataflow.Kind, "default", name))
+	}
+	kubectlOn(t, c, manifests, "apply")
+	defer staysUnwritten(objects...)()
+	w.configure(config)
+	contains(t, w.apply(), fmt.Sprintf("%d imported, 0 added, 0 changed", len(objects)))
+	w.plansNothing()
+}
+
+func TestAnImportedWorkflowGetsItsNameWithItsNextEdit(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	orders := existing(t, shared, sonataflow.Kind, namespace, "orders",
+		"metadata: {annotations: {sonataflow.org/description: '', sonataflow.org/expressionLang: jq}}\nspec: {"+existingFlow+"}")
+	config := func(message, body string) string {
+		return providerBlock(shared.Kubeconfig) + importBlockFor(sonataflow.Kind, "orders", namespace+"/orders") +
+			workflowBlock(namespace, "orders", `"id: orders\nname: Orders\n${`+greeting(message)+`}"`, body)
+	}
+	w := newWorkspace(t, config("hello", ""))
+	contains(t, w.apply(), "1 imported, 0 added, 0 changed")
+	w.configure(config("hello", `labels = { team = "shop" }`))
+	w.apply()
+	w.plansNothing()
+
+	w.configure(config("goodbye", ""))
+	w.apply()
+	equalJSON(t, orders.get("metadata", "annotations"), `{"sonataflow.org/name": "Orders"}`)
+	orders.patch("kubectl-edit", `{"metadata": {"annotations": null}}`)
+	contains(t, w.plansChanges(), "+ name: Orders")
+}

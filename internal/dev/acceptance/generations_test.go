@@ -41,6 +41,8 @@ func TestTheNewestCRDs(t *testing.T) {
 	}
 	t.Run("a SyncerService's life cycle", func(t *testing.T) { syncerServiceLivesAndDies(t, c) })
 	t.Run("an edit of a SyncerService is reverted", func(t *testing.T) { revertsSyncerService(t, c) })
+	t.Run("a sensitive value in a map stays hidden", func(t *testing.T) { hidesAValueInAMapOfConfigMaps(t, c) })
+	t.Run("a flow key that only a newer CRD knows is drift", func(t *testing.T) { revertsAFlowKeyOfANewerCRD(t, c) })
 	t.Run("every field can be set and read", func(t *testing.T) { servesEveryField(t, c, crds) })
 }
 

@@ -6,6 +6,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
@@ -49,6 +50,22 @@ func (o object) patch(manager, patch string, subresource ...string) {
 	if _, err := o.client.Patch(o.t.Context(), o.name, types.MergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: manager}, subresource...); err != nil {
 		o.t.Fatal(err)
 	}
+}
+
+// tryEdit replaces the object, and then its status, with what change makes of it.
+func (o object) tryEdit(manager string, change func(live map[string]any) map[string]any) error {
+	edited := &unstructured.Unstructured{Object: change(o.read())}
+	updated, err := o.client.Update(o.t.Context(), edited, metav1.UpdateOptions{FieldManager: manager, FieldValidation: metav1.FieldValidationStrict})
+	if err == nil && edited.Object["status"] != nil {
+		edited.SetResourceVersion(updated.GetResourceVersion())
+		_, err = o.client.UpdateStatus(o.t.Context(), edited, metav1.UpdateOptions{FieldManager: manager, FieldValidation: metav1.FieldValidationStrict})
+	}
+	return err
+}
+
+func (o object) edit(manager string, change func(live map[string]any) map[string]any) {
+	o.t.Helper()
+	noError(o.t, o.tryEdit(manager, change))
 }
 
 func (o object) delete() {

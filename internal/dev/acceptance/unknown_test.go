@@ -173,3 +173,30 @@ func conditionStatuses(o object) map[string]any {
 	}
 	return statuses
 }
+
+func TestAnImportBesideUnknownValues(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	const (
+		states  = `states = [{ name = "Pay", type = "inject", data = { a = 1 }, transition = %s }, { name = "Ship", type = "inject", data = { a = 1 }, end = true }]`
+		content = `
+metadata: {annotations: {sonataflow.org/version: "1.0"}}
+spec: {flow: {start: Pay, states: [{name: Pay, type: inject, data: {a: 1}, transition: Ship}, {name: Ship, type: inject, data: {a: 1}, end: true}]}}`
+	)
+	known := fmt.Sprintf(states, `"Ship"`)
+	config := providerBlock(shared.Kubeconfig) + late(1, `{ next = "Ship", version = "1.0" }`) + `output "digest" { value = sha256(kubecr_sonataflow.text.flow) }` + "\n"
+	var objects []object
+	for name, flow := range map[string]string{
+		"transition": `{ version = "1.0", ` + fmt.Sprintf(states, `{ nextState = local.late.next }`) + ` }`,
+		"version":    `{ version = local.late.version, ` + known + ` }`,
+		"beginning":  `"# Terraform knows how this begins\nversion: '${local.late.version}'\n${yamlencode({ ` + known + ` })}"`,
+		"text":       `yamlencode({ version = "1.0", ` + known + ` })`,
+	} {
+		objects = append(objects, existing(t, shared, sonataflow.Kind, namespace, name, content))
+		config += workflowBlock(namespace, name, flow, "") + importBlockFor(sonataflow.Kind, name, namespace+"/"+name)
+	}
+	defer staysUnwritten(objects...)()
+	w := newWorkspace(t, config)
+	w.apply()
+	w.plansNothing()
+}

@@ -15,16 +15,24 @@ func sameFlow(prior, config kind.Arguments, imported bool) bool {
 	if before.document == nil || after.document == nil {
 		return false
 	}
-	header := after.document.Header()
-	if _, named := before.document.Header()["name"]; imported && !named {
-		// The manifests of `kn workflow` lack the name, which is only for display.
-		header = maps.Clone(header)
-		delete(header, "name")
+	was, now := before.document.Header(), after.document.Header()
+	if imported {
+		// `kn workflow` leaves the name, which is only for display, out of its manifests, and writes defaults in.
+		was, now = withoutDefaults(was), withoutDefaults(now)
+		if was["name"] == "" {
+			delete(now, "name")
+		}
 	}
 	// An unknown key in prior is the author's, which config still has, or one that a refresh found.
 	stored := before.document.UncheckedFlow()
-	return maps.Equal(before.document.Header(), header) &&
+	return maps.Equal(was, now) &&
 		(workflow.Same(stored, after.stored(config)) || workflow.Same(stored, after.document.UncheckedFlow()))
+}
+
+func withoutDefaults(header map[string]string) map[string]string {
+	header = maps.Clone(header)
+	maps.DeleteFunc(header, func(key, value string) bool { return value == "" || key == "expressionLang" && value == "jq" })
+	return header
 }
 
 // flowToText makes a whole workflow file of the flow and the annotations that hold its header.

@@ -1,0 +1,26 @@
+openapi: 3.0.3
+info:
+  title: Carrier
+  version: "1.0"
+paths:
+  /parcels:
+    post:
+      operationId: bookParcel
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                address: { type: string }
+                weightInGrams: { type: integer }
+      responses:
+        "201":
+          description: The parcel is booked.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  trackingNumber: { type: string }

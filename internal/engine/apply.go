@@ -149,7 +149,7 @@ func (r *report) warnOfAltered(args State, written lifecycle.Written) {
 }
 
 func applied(r *report, planned State, want, live kind.Object, private Private) Result {
-	values := r.outputs(want, live)
+	values := r.outputs(nil, want, live)
 	if r.failed() {
 		values[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
 	}

@@ -100,10 +100,10 @@ func compute(outputs []kind.Output, live kind.Object) State {
 
 // outputs returns a resource's computed attributes. Terraform prints them even where the arguments
 // are sensitive, so the status lacks what ours sets in it, and its messages lack the object's secrets.
-func (r *report) outputs(ours, live kind.Object) State {
+// Prior is the state that a refresh began with, or nil.
+func (r *report) outputs(prior State, ours, live kind.Object) State {
 	if ours["status"] != nil && live["status"] != nil {
-		others := r.kind.Schema().At("status").Merge(ours["status"], kind.Object{}, live["status"])
-		live = tree.With(live, secret.WithoutCopies(others, ours["status"]), "status")
+		live = tree.With(live, r.kind.Schema().At("status").Merge(ours["status"], kind.Object{}, live["status"]), "status")
 	}
 	conditions := slices.Clone(tree.At[[]any](live, "status", "conditions"))
 	for i, condition := range conditions {
@@ -112,5 +112,9 @@ func (r *report) outputs(ours, live kind.Object) State {
 			live = tree.With(live, conditions, "status", "conditions")
 		}
 	}
-	return compute(outputs(r.kind), live)
+	values := compute(outputs(r.kind), live)
+	if status := r.kind.Status().Name; ours["status"] != nil || secret.HasPlaceholder(prior[status]) {
+		values[status] = secret.WithoutCopies(values[status], prior[status], ours["status"])
+	}
+	return values
 }

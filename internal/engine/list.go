@@ -83,7 +83,7 @@ func (e *Engine) Discover(ctx context.Context, k *kind.Kind, config State, visit
 		}
 		state := k.Import(live, e.Client.FieldManager())
 		ours, _ := k.Object(state)
-		maps.Copy(state, newReport(k, state, live).outputs(ours, live))
+		maps.Copy(state, newReport(k, state, live).outputs(nil, ours, live))
 		return visit(state)
 	})
 }

@@ -59,7 +59,7 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 		ours, result.Private.Foreign = e.withUnrecordedFields(k, configured, live, prior.Private.Foreign)
 		maps.Copy(result.Set, k.Drift(prior.State, configured, tree.At[kind.Object](k.Schema().Observe(ours, live)), live))
 	}
-	maps.Copy(result.Set, r.outputs(ours, live))
+	maps.Copy(result.Set, r.outputs(prior.State, ours, live))
 	return result
 }
 

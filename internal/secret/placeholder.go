@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -64,38 +63,4 @@ func Restore(want, live any) any {
 		return slices.DeleteFunc(list, HasPlaceholder)
 	}
 	return live
-}
-
-// WithoutCopies returns value with Hidden for each string that ours has too. It keeps the words
-// that say what an entry is, such as a condition's type and status.
-func WithoutCopies(value, ours any) any {
-	own := map[any]bool{}
-	for leaf := range tree.Leaves(ours) {
-		own[leaf] = leaf != ""
-	}
-	return withoutCopies(value, own)
-}
-
-func withoutCopies(value any, own map[any]bool) any {
-	switch value := value.(type) {
-	case map[string]any:
-		object := maps.Clone(value)
-		for key, item := range value {
-			if _, isText := item.(string); !isText || !slices.Contains([]string{"name", "type", "status"}, key) {
-				object[key] = withoutCopies(item, own)
-			}
-		}
-		return object
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = withoutCopies(item, own)
-		}
-		return list
-	case string:
-		if own[value] {
-			return Hidden
-		}
-	}
-	return value
 }

@@ -56,8 +56,8 @@ spec:
   sink: {uri: "", ref: {apiVersion: v1, kind: Service, name: broker, namespace: ""}}
 `
 
-// respell plays the operator as it adds its finalizer: it writes the flow back through sdk-go's types.
-func respell(o object) {
+// writeFlowBack plays the operator as it adds its finalizer: it writes the flow back through sdk-go's types.
+func writeFlowBack(o object) {
 	o.t.Helper()
 	var flow struct {
 		Start     *model.Start     `json:"start,omitempty"`
@@ -103,9 +103,9 @@ func TestGeneratedConfigurationIsPlainAndPlansNothing(t *testing.T) {
 	written := add(sonataflow.Kind, "written", awkwardWorkflow)
 	written.patch("mesh", `{"metadata": {"labels": {"by-controller": "x"}, "annotations": {"by-controller": "x"}}}`)
 	written.patch("hpa", `{"spec": {"replicas": 5}}`, "scale")
-	respell(add(sonataflow.Kind, "respelled", awkwardWorkflow))
+	writeFlowBack(add(sonataflow.Kind, "respelled", awkwardWorkflow))
 	wiped := add(sonataflow.Kind, "wiped", awkwardWorkflow)
-	respell(wiped)
+	writeFlowBack(wiped)
 	forgetManagers(wiped)
 	add(sonataflow.Kind, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`)
 	add(clusterprofile.Kind, "bare", `spec: {displayName: "", clusterManager: {name: fleet}}`)
@@ -174,7 +174,7 @@ func TestGeneratedConfigurationPlansNothingForPublicManifests(t *testing.T) {
 	}
 	kubectlOn(t, c, manifests, "apply")
 	for i := 1; i < len(objects); i += 2 {
-		if respell(objects[i]); i%4 == 1 {
+		if writeFlowBack(objects[i]); i%4 == 1 {
 			forgetManagers(objects[i])
 		}
 	}

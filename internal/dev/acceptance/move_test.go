@@ -68,7 +68,7 @@ func TestMovingFromAnotherProvider(t *testing.T) {
 	workflows := []object{objectIn(t, shared, sonataflow.Kind, namespace, "client"), objectIn(t, shared, sonataflow.Kind, namespace, "server")}
 	profiles := []object{objectIn(t, shared, clusterprofile.Kind, namespace, "eu1"), objectIn(t, shared, clusterprofile.Kind, namespace, "eu2")}
 	gutted := objectIn(t, shared, sonataflow.Kind, namespace, "gutted")
-	respell(workflows[1])
+	writeFlowBack(workflows[1])
 	forgetManagers(workflows[1])
 	workflows[0].patch("hpa", `{"spec": {"replicas": 5}}`, "scale")
 	unwritten, uid := staysUnwritten(append(workflows, profiles...)...), gutted.get("metadata", "uid")

@@ -31,7 +31,7 @@ func TestAQueryBringsInAWholeNamespace(t *testing.T) {
 		existing(t, shared, sonataflow.Kind, namespace, "keyword", `spec: {flow: {states: [{name: A, type: inject, data: {for: me, to: you}, end: true}]}}`),
 		existing(t, shared, clusterprofile.Kind, namespace, "eu1", "spec: {clusterManager: {name: fleet}}\nstatus: {properties: [{name: by-controller, value: x}]}"),
 	}
-	respell(objects[1])
+	writeFlowBack(objects[1])
 	objects[0].patch("mesh", `{"metadata": {"annotations": {"by-controller": "x"}}}`)
 	existing(t, shared, sonataflow.Kind, namespace, "leaving", "metadata: {finalizers: [example.com/hold]}\nspec: {"+existingFlow+"}").delete()
 	existing(t, shared, sonataflow.Kind, shared.Namespace(t), "elsewhere", "spec: {"+existingFlow+"}")

@@ -106,7 +106,7 @@ func TestTheSameMeaningWritesNothing(t *testing.T) {
 	}
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+first)
 	w.apply()
-	respell(objectIn(t, shared, sonataflow.Kind, namespace, "json"))
+	writeFlowBack(objectIn(t, shared, sonataflow.Kind, namespace, "json"))
 	defer staysUnwritten(objects...)()
 	w.configure(providerBlock(shared.Kubeconfig) + second)
 	output := w.apply()

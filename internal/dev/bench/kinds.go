@@ -20,7 +20,7 @@ type kind struct {
 
 	name func(index string) string
 	// spec differs for each index, so that no cache can serve one object with another's result,
-	// and holds mark(revision) in a field that every contender keeps.
+	// and holds revisionTag(revision) in a field that every contender keeps.
 	spec func(w workload, index, revision int) manifest
 
 	// input is the part of an object that this provider's configuration reads from a file.
@@ -29,7 +29,7 @@ type kind struct {
 	arguments func(w workload, name, input string) string
 }
 
-func mark(revision int) string {
+func revisionTag(revision int) string {
 	return fmt.Sprintf("revision-%d", revision)
 }
 
@@ -60,7 +60,7 @@ var clusterProfile = &kind{
 	name:         func(index string) string { return "cluster-" + index },
 	spec: func(_ workload, index, revision int) manifest {
 		return manifest{
-			"displayName":    fmt.Sprintf("Cluster %d %s", index, mark(revision)),
+			"displayName":    fmt.Sprintf("Cluster %d %s", index, revisionTag(revision)),
 			"clusterManager": manifest{"name": "terraform"},
 		}
 	},
@@ -78,7 +78,7 @@ var syncerService = &kind{
 	spec: func(_ workload, _, revision int) manifest {
 		return manifest{
 			"targetNamespace": "openshift-pipelines",
-			"config":          manifest{"nodeSelector": manifest{"pool": mark(revision)}},
+			"config":          manifest{"nodeSelector": manifest{"pool": revisionTag(revision)}},
 		}
 	},
 	input: func(object manifest) any { return object["spec"].(manifest)["config"].(manifest)["nodeSelector"] },
@@ -113,7 +113,7 @@ func workflow(states, index, revision int) manifest {
 	}
 	return manifest{
 		"start":     "Charge0",
-		"functions": []any{manifest{"name": "charge", "operation": fmt.Sprintf("specs/payments-%s.yaml#charge", mark(revision))}},
+		"functions": []any{manifest{"name": "charge", "operation": fmt.Sprintf("specs/payments-%s.yaml#charge", revisionTag(revision))}},
 		"states":    list,
 	}
 }

@@ -63,28 +63,28 @@ type lifeCycleResult struct {
 	rounds    []round
 }
 
-func (a *arena) runLifeCycles(ctx context.Context) ([]lifeCycleResult, error) {
+func (b *benchCluster) runLifeCycles(ctx context.Context) ([]lifeCycleResult, error) {
 	var results []lifeCycleResult
 	warm := map[*contender]bool{}
 	for _, c := range lifeCycles {
-		if !a.cases.pick(c.name) || c.long && len(a.cases) == 0 {
+		if !b.cases.pick(c.name) || c.long && len(b.cases) == 0 {
 			continue
 		}
 		var entries []lifeCycleResult
 		for _, contender := range contenders {
-			if !a.contenders.pick(contender.name) || contender.slow && !c.small {
+			if !b.contenders.pick(contender.name) || contender.slow && !c.small {
 				continue
 			}
 			entries = append(entries, lifeCycleResult{lifeCycle: c, contender: contender})
 			// The first run reads a provider from disk, and makes the server build its OpenAPI documents.
-			if !warm[contender] && !a.hold {
+			if !warm[contender] && !b.hold {
 				warm[contender] = true
-				if _, err := a.runRound(ctx, lifeCycle{name: "warm-up", workload: workflows(1, 4)}, contender); err != nil {
+				if _, err := b.runRound(ctx, lifeCycle{name: "warm-up", workload: workflows(1, 4)}, contender); err != nil {
 					return results, fmt.Errorf("warm-up, %s: %w", contender.name, err)
 				}
 			}
 		}
-		if err := a.interleave(ctx, c, entries); err != nil {
+		if err := b.interleave(ctx, c, entries); err != nil {
 			return results, err
 		}
 		results = append(results, entries...)
@@ -94,14 +94,14 @@ func (a *arena) runLifeCycles(ctx context.Context) ([]lifeCycleResult, error) {
 
 // interleave has the contenders take turns, each round in another order, so that a change in
 // the machine's speed falls on all of them.
-func (a *arena) interleave(ctx context.Context, c lifeCycle, entries []lifeCycleResult) error {
-	for number := range a.rounds(c.rounds) {
+func (b *benchCluster) interleave(ctx context.Context, c lifeCycle, entries []lifeCycleResult) error {
+	for number := range b.rounds(c.rounds) {
 		for turn := range entries {
 			entry := &entries[(number+turn)%len(entries)]
-			if entry.contender.slow && number >= a.rounds(1) {
+			if entry.contender.slow && number >= b.rounds(1) {
 				continue
 			}
-			round, err := a.runRound(ctx, c, entry.contender)
+			round, err := b.runRound(ctx, c, entry.contender)
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", c.name, entry.contender.name, err)
 			}
@@ -111,13 +111,13 @@ func (a *arena) interleave(ctx context.Context, c lifeCycle, entries []lifeCycle
 	return nil
 }
 
-func (a *arena) runRound(ctx context.Context, c lifeCycle, contender *contender) (round, error) {
-	kubeconfig, disconnect, err := a.connect(c.roundTrip)
+func (b *benchCluster) runRound(ctx context.Context, c lifeCycle, contender *contender) (round, error) {
+	kubeconfig, disconnect, err := b.connect(c.roundTrip)
 	if err != nil {
 		return round{}, err
 	}
 	defer disconnect()
-	work, err := a.workspace(ctx, contender, kubeconfig)
+	work, err := b.workspace(ctx, contender, kubeconfig)
 	if err != nil {
 		return round{}, err
 	}
@@ -134,10 +134,10 @@ func (a *arena) runRound(ctx context.Context, c lifeCycle, contender *contender)
 				return round{}, err
 			}
 		}
-		if result.costs[i], err = a.measure(ctx, work, strings.Replace(step.expected, "N", strconv.Itoa(c.objects), 1), step.args...); err != nil {
+		if result.costs[i], err = b.measure(ctx, work, strings.Replace(step.expected, "N", strconv.Itoa(c.objects), 1), step.args...); err != nil {
 			return round{}, fmt.Errorf("%s: %w", step.name, err)
 		}
-		if err := a.verify(ctx, c.workload, contender, step.revision); err != nil {
+		if err := b.verify(ctx, c.workload, contender, step.revision); err != nil {
 			return round{}, fmt.Errorf("after %s: %w", step.name, err)
 		}
 		if i == 0 {
@@ -147,8 +147,8 @@ func (a *arena) runRound(ctx context.Context, c lifeCycle, contender *contender)
 			}
 			result.stateSize = state.Size()
 		}
-		if a.hold {
-			log.Printf("Holding until interrupted: %s -chdir=%s plan", a.cli, work.Dir)
+		if b.hold {
+			log.Printf("Holding until interrupted: %s -chdir=%s plan", b.cli, work.Dir)
 			<-ctx.Done()
 			return round{}, ctx.Err()
 		}
@@ -159,16 +159,16 @@ func (a *arena) runRound(ctx context.Context, c lifeCycle, contender *contender)
 }
 
 // connect returns a kubeconfig for the cluster as it would be at a distance.
-func (a *arena) connect(roundTrip time.Duration) (kubeconfig string, disconnect func(), err error) {
+func (b *benchCluster) connect(roundTrip time.Duration) (kubeconfig string, disconnect func(), err error) {
 	if roundTrip == 0 {
-		return a.cluster.Kubeconfig, func() {}, nil
+		return b.cluster.Kubeconfig, func() {}, nil
 	}
-	proxy, err := faultproxy.Start(a.cluster.Config)
+	proxy, err := faultproxy.Start(b.cluster.Config)
 	if err != nil {
 		return "", nil, err
 	}
 	proxy.SetRoundTrip(roundTrip)
-	kubeconfig = a.cluster.Kubeconfig + ".distant"
+	kubeconfig = b.cluster.Kubeconfig + ".distant"
 	if err := testcluster.WriteKubeconfig(kubeconfig, proxy.Config()); err != nil {
 		proxy.Close()
 		return "", nil, err

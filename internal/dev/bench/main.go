@@ -49,21 +49,21 @@ func run(s settings) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	arena, err := openArena(ctx, s)
+	cluster, err := openBenchCluster(ctx, s)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, arena.close()) }()
+	defer func() { err = errors.Join(err, cluster.close()) }()
 
-	header, err := arena.describe(ctx)
+	header, err := cluster.describe(ctx)
 	if err != nil {
 		return err
 	}
 	// What was measured before a failure is still printed.
-	lifeCycles, err := arena.runLifeCycles(ctx)
+	lifeCycles, err := cluster.runLifeCycles(ctx)
 	var operations []operationResult
 	if err == nil {
-		operations, err = arena.runOperations(ctx)
+		operations, err = cluster.runOperations(ctx)
 	}
 	if err == nil && len(lifeCycles)+len(operations) == 0 {
 		return errors.New("none of the chosen contenders runs any of the chosen cases")

@@ -110,18 +110,18 @@ type operationResult struct {
 	costs []cost
 }
 
-func (a *arena) runOperations(ctx context.Context) ([]operationResult, error) {
+func (b *benchCluster) runOperations(ctx context.Context) ([]operationResult, error) {
 	var results []operationResult
 	for _, o := range operations {
-		if !a.cases.pick(o.name) || !a.contenders.pick(kubecr.name) {
+		if !b.cases.pick(o.name) || !b.contenders.pick(kubecr.name) {
 			continue
 		}
 		script := o.script(o.workload)
-		if script.query != "" && a.cli == "tofu" {
+		if script.query != "" && b.cli == "tofu" {
 			log.Printf("%-20s skipped: OpenTofu has no query command", o.name)
 			continue
 		}
-		costs, err := a.runOperation(ctx, o.workload, script)
+		costs, err := b.runOperation(ctx, o.workload, script)
 		if err != nil {
 			return results, fmt.Errorf("%s: %w", o.name, err)
 		}
@@ -131,8 +131,8 @@ func (a *arena) runOperations(ctx context.Context) ([]operationResult, error) {
 	return results, nil
 }
 
-func (a *arena) runOperation(ctx context.Context, w workload, s script) ([]cost, error) {
-	work, err := a.workspace(ctx, kubecr, a.cluster.Kubeconfig)
+func (b *benchCluster) runOperation(ctx context.Context, w workload, s script) ([]cost, error) {
+	work, err := b.workspace(ctx, kubecr, b.cluster.Kubeconfig)
 	if err != nil {
 		return nil, err
 	}
@@ -141,17 +141,17 @@ func (a *arena) runOperation(ctx context.Context, w workload, s script) ([]cost,
 		return nil, err
 	}
 	if s.seeded {
-		if err := a.seed(ctx, w); err != nil {
+		if err := b.seed(ctx, w); err != nil {
 			return nil, err
 		}
 	}
 
-	costs := make([]cost, a.rounds(3))
+	costs := make([]cost, b.rounds(3))
 	for i := range costs {
 		if err := os.RemoveAll(filepath.Join(work.Dir, "terraform.tfstate")); err != nil {
 			return nil, err
 		}
-		if costs[i], err = a.measure(ctx, work, s.expected, s.args...); err != nil {
+		if costs[i], err = b.measure(ctx, work, s.expected, s.args...); err != nil {
 			return nil, err
 		}
 	}
@@ -160,7 +160,7 @@ func (a *arena) runOperation(ctx context.Context, w workload, s script) ([]cost,
 	case s.refuses:
 		err = refusesBrokenWorkflow(ctx, work, s)
 	case s.seeded:
-		err = errors.Join(a.verify(ctx, w, kubecr, 1), a.client(w).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
+		err = errors.Join(b.verify(ctx, w, kubecr, 1), b.client(w).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
 	}
 	return costs, err
 }

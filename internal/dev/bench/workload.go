@@ -70,17 +70,17 @@ func (w workload) writeInputs(work *workspace.Workspace, c *contender, revision 
 	return nil
 }
 
-func (a *arena) client(w workload) dynamic.ResourceInterface {
-	return a.cluster.Dynamic.Resource(w.kind.resource).Namespace(w.kind.namespace)
+func (b *benchCluster) client(w workload) dynamic.ResourceInterface {
+	return b.cluster.Dynamic.Resource(w.kind.resource).Namespace(w.kind.namespace)
 }
 
 // seed creates the first revision without Terraform.
-func (a *arena) seed(ctx context.Context, w workload) error {
+func (b *benchCluster) seed(ctx context.Context, w workload) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
 	for index := range w.objects {
 		group.Go(func() error {
-			_, err := a.client(w).Create(ctx, &unstructured.Unstructured{Object: w.object(index, 1)}, metav1.CreateOptions{FieldManager: "kubectl-create"})
+			_, err := b.client(w).Create(ctx, &unstructured.Unstructured{Object: w.object(index, 1)}, metav1.CreateOptions{FieldManager: "kubectl-create"})
 			return err
 		})
 	}
@@ -91,8 +91,8 @@ func (a *arena) seed(ctx context.Context, w workload) error {
 const gone = 0
 
 // verify checks that the cluster holds exactly the workload's objects, at a revision.
-func (a *arena) verify(ctx context.Context, w workload, c *contender, revision int) error {
-	list, err := a.client(w).List(ctx, metav1.ListOptions{})
+func (b *benchCluster) verify(ctx context.Context, w workload, c *contender, revision int) error {
+	list, err := b.client(w).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (w workload) check(objects []unstructured.Unstructured, revision int, lossy
 			return err
 		case live.GetGeneration() != int64(revision):
 			return fmt.Errorf("%s is at generation %d, not %d", w.name(index), live.GetGeneration(), revision)
-		case !bytes.Contains(spec, []byte(mark(revision))),
+		case !bytes.Contains(spec, []byte(revisionTag(revision))),
 			!lossy && !equality.Semantic.DeepDerivative(w.object(index, revision)["spec"], live.Object["spec"]):
 			return fmt.Errorf("%s does not hold revision %d:\n%.2000s", w.name(index), revision, spec)
 		}

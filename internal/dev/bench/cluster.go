@@ -33,8 +33,8 @@ rules:
 // crdSettling is how long the API server goes on delaying creates after a CRD is installed.
 const crdSettling = 6 * time.Second
 
-// arena is the cluster that every run shares.
-type arena struct {
+// benchCluster is the cluster that every run shares.
+type benchCluster struct {
 	settings
 	cluster  *testcluster.Cluster
 	auditDir string
@@ -54,52 +54,52 @@ type usage struct {
 	cliMemory      uint64
 }
 
-func openArena(ctx context.Context, s settings) (_ *arena, err error) {
-	a := &arena{settings: s}
-	if a.auditDir, err = os.MkdirTemp("", "kubecr-audit-"); err != nil {
+func openBenchCluster(ctx context.Context, s settings) (_ *benchCluster, err error) {
+	b := &benchCluster{settings: s}
+	if b.auditDir, err = os.MkdirTemp("", "kubecr-audit-"); err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			_ = os.RemoveAll(a.auditDir)
+			_ = os.RemoveAll(b.auditDir)
 		}
 	}()
-	policy := filepath.Join(a.auditDir, "policy.yaml")
+	policy := filepath.Join(b.auditDir, "policy.yaml")
 	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
 		return nil, err
 	}
-	a.cluster, err = testcluster.Start(ctx, testcluster.Options{
+	b.cluster, err = testcluster.Start(ctx, testcluster.Options{
 		CRDs:  definition.Definitions(definition.Newest),
-		Flags: map[string]string{"audit-policy-file": policy, "audit-log-path": a.auditLog(), "audit-log-maxsize": "100000"},
+		Flags: map[string]string{"audit-policy-file": policy, "audit-log-path": b.auditLog(), "audit-log-maxsize": "100000"},
 	})
 	if err != nil {
 		return nil, err
 	}
 	time.Sleep(crdSettling)
-	return a, nil
+	return b, nil
 }
 
-func (a *arena) close() error {
-	return errors.Join(a.cluster.Close(), os.RemoveAll(a.auditDir))
+func (b *benchCluster) close() error {
+	return errors.Join(b.cluster.Close(), os.RemoveAll(b.auditDir))
 }
 
-func (a *arena) auditLog() string {
-	return filepath.Join(a.auditDir, "requests.log")
+func (b *benchCluster) auditLog() string {
+	return filepath.Join(b.auditDir, "requests.log")
 }
 
-func (a *arena) requestsSoFar() (int, error) {
-	lines, err := os.ReadFile(a.auditLog())
+func (b *benchCluster) requestsSoFar() (int, error) {
+	lines, err := os.ReadFile(b.auditLog())
 	return bytes.Count(lines, []byte("\n")), err
 }
 
 // describe names the software and the hardware.
-func (a *arena) describe(ctx context.Context) (string, error) {
-	version, err := exec.CommandContext(ctx, a.cli, "version").Output()
+func (b *benchCluster) describe(ctx context.Context) (string, error) {
+	version, err := exec.CommandContext(ctx, b.cli, "version").Output()
 	if err != nil {
-		return "", fmt.Errorf("%s version: %w", a.cli, err)
+		return "", fmt.Errorf("%s version: %w", b.cli, err)
 	}
 	cli, _, _ := strings.Cut(string(version), "\n")
-	server, err := a.cluster.Typed.Discovery().ServerVersion()
+	server, err := b.cluster.Typed.Discovery().ServerVersion()
 	if err != nil {
 		return "", err
 	}
@@ -115,12 +115,12 @@ func (a *arena) describe(ctx context.Context) (string, error) {
 }
 
 // workspace returns an initialised workspace in which a contender's provider reaches the cluster of kubeconfig.
-func (a *arena) workspace(ctx context.Context, c *contender, kubeconfig string) (*workspace.Workspace, error) {
-	work, err := workspace.New(a.cli, a.plugins, a.peers)
+func (b *benchCluster) workspace(ctx context.Context, c *contender, kubeconfig string) (*workspace.Workspace, error) {
+	work, err := workspace.New(b.cli, b.plugins, b.peers)
 	if err != nil {
 		return nil, err
 	}
-	if err = work.Write("provider.tf", c.providerConfig(a.source, kubeconfig)); err == nil {
+	if err = work.Write("provider.tf", c.providerConfig(b.source, kubeconfig)); err == nil {
 		err = work.Init(ctx)
 	}
 	if err != nil {
@@ -131,8 +131,8 @@ func (a *arena) workspace(ctx context.Context, c *contender, kubeconfig string) 
 }
 
 // measure runs the CLI, which must succeed and print expected.
-func (a *arena) measure(ctx context.Context, work *workspace.Workspace, expected string, args ...string) (cost, error) {
-	before, err := a.requestsSoFar()
+func (b *benchCluster) measure(ctx context.Context, work *workspace.Workspace, expected string, args ...string) (cost, error) {
+	before, err := b.requestsSoFar()
 	if err != nil {
 		return cost{}, err
 	}
@@ -148,8 +148,8 @@ func (a *arena) measure(ctx context.Context, work *workspace.Workspace, expected
 	}
 	if err != nil {
 		const shown = 4000
-		return cost{}, fmt.Errorf("%s %s: %w\n%s", a.cli, args[0], err, output.Bytes()[max(0, output.Len()-shown):])
+		return cost{}, fmt.Errorf("%s %s: %w\n%s", b.cli, args[0], err, output.Bytes()[max(0, output.Len()-shown):])
 	}
-	after, err := a.requestsSoFar()
+	after, err := b.requestsSoFar()
 	return cost{usage: usage, elapsed: elapsed, requests: after - before}, err
 }

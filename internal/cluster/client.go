@@ -17,9 +17,11 @@ type Object = map[string]any
 
 // Ref names an object. Its namespace is empty for a cluster-scoped one.
 type Ref struct {
-	Resource  schema.GroupVersionResource
-	Namespace string
-	Name      string
+	Resource schema.GroupVersionResource
+	// NextVersion, if set, is used on a cluster that does not serve Resource's version.
+	NextVersion string
+	Namespace   string
+	Name        string
 }
 
 // String returns namespace/name, or the name alone.
@@ -87,6 +89,8 @@ type Client struct {
 	recent     recentObjects
 	// outOfReach holds each resource that a request has waited for in vain, until one gets through.
 	outOfReach sync.Map
+	// atNextVersion holds, for each resource with two versions, whether the cluster answered at the second.
+	atNextVersion sync.Map
 
 	mu      sync.Mutex
 	current *session

@@ -31,7 +31,7 @@ func (c *Client) Create(ctx context.Context, ref Ref, object Object, createID st
 	err := c.write(ctx, request{
 		ref:   ref,
 		again: func(err error) bool { return errors.Is(err, ErrNoCRD) || errors.Is(err, ErrNotFound) },
-		send: func(ctx context.Context, s *session) error {
+		send: func(ctx context.Context, s *session, ref Ref) error {
 			var err error
 			created, err = c.post(ctx, s, ref, object, false)
 			// A proxy may have repeated even our first request, and a repeat can be
@@ -68,7 +68,7 @@ func (s *session) claim(ctx context.Context, ref Ref, createID string, refusal e
 
 // TryCreate asks the server whether it would create an object.
 func (c *Client) TryCreate(ctx context.Context, ref Ref, object Object) error {
-	err := c.write(ctx, request{ref: ref, dryRun: true, send: func(ctx context.Context, s *session) error {
+	err := c.write(ctx, request{ref: ref, dryRun: true, send: func(ctx context.Context, s *session, ref Ref) error {
 		_, err := c.post(ctx, s, ref, object, true)
 		return err
 	}})
@@ -84,6 +84,7 @@ func (c *Client) post(ctx context.Context, s *session, ref Ref, object Object, d
 		FieldValidation: metav1.FieldValidationStrict,
 		DryRun:          dryRunOption(dryRun),
 	}
+	object = tree.With(object, ref.Resource.GroupVersion().String(), "apiVersion")
 	created, err := s.resourceForWrite(ref, dryRun).Create(ctx, &unstructured.Unstructured{Object: object}, options)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ func (c *Client) Delete(ctx context.Context, ref Ref, uid string) (gone bool, er
 	if err != nil {
 		return false, err
 	}
-	err = c.write(ctx, request{ref: ref, send: func(ctx context.Context, s *session) error {
+	err = c.write(ctx, request{ref: ref, send: func(ctx context.Context, s *session, ref Ref) error {
 		// The dynamic client discards the response, which says whether finalizers hold the object.
 		body, err := within(s.rest.Delete(), ref).Name(ref.Name).SetHeader("Content-Type", "application/json").Body(options).Do(ctx).Get()
 		status, isStatus := body.(*metav1.Status)

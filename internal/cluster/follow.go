@@ -47,7 +47,7 @@ func (c *Client) watch(ctx context.Context, ref Ref, changed chan<- struct{}) {
 		if err != nil {
 			return
 		}
-		watcher, err := session.resource(ref).Watch(ctx, options)
+		watcher, err := session.resource(c.served(ref)).Watch(ctx, options)
 		if IsDenied(err) {
 			return
 		}

@@ -15,16 +15,9 @@ import (
 // explainNotFound tells what a 404 is about. Only the API server's own word may count as
 // "gone", because Terraform then forgets the object.
 func (s *session) explainNotFound(ctx context.Context, ref Ref, err error) error {
-	status, _ := statusOf(err)
-	if details := status.Details; details != nil && !apierrors.IsUnexpectedServerError(err) {
-		if details.Kind == ref.Resource.Resource && details.Name == ref.Name {
-			return ErrNotFound
-		}
-		if details.Kind == "namespaces" {
-			return ErrNoNamespace
-		}
+	if missing := whatIsMissing(ref, err); missing != nil {
+		return missing
 	}
-
 	if ref.Resource.Group == "" {
 		return errForeign // Every API server has the core group, and /apis never lists it.
 	}
@@ -56,11 +49,24 @@ func (s *session) explainNotFound(ctx context.Context, ref Ref, err error) error
 	switch {
 	case len(others) == 0:
 		return ErrNoCRD
-	case slices.Contains(others, ref.Resource.Version):
+	case slices.Contains(others, ref.Resource.Version), slices.Contains(others, ref.NextVersion):
 		return errNotServedYet
 	}
-	return fmt.Errorf("the cluster serves %s only as %v, and this provider speaks %s",
-		ref.Resource.GroupResource(), others, ref.Resource.Version)
+	return fmt.Errorf("the cluster serves %s only as %v, which this release of the provider does not support", ref.Resource.GroupResource(), others)
+}
+
+// whatIsMissing returns ErrNotFound or ErrNoNamespace if the API server's 404 says so, and otherwise nil.
+func whatIsMissing(ref Ref, err error) error {
+	status, _ := statusOf(err)
+	if details := status.Details; details != nil && !apierrors.IsUnexpectedServerError(err) {
+		if details.Kind == ref.Resource.Resource && details.Name == ref.Name {
+			return ErrNotFound
+		}
+		if details.Kind == "namespaces" {
+			return ErrNoNamespace
+		}
+	}
+	return nil
 }
 
 var errForeign = errors.New("the host's answer does not look like a Kubernetes API server's; " +

@@ -18,7 +18,7 @@ func (c *Client) Get(ctx context.Context, ref Ref) (Object, error) {
 
 func (c *Client) get(ctx context.Context, ref Ref, dryRun bool) (Object, error) {
 	var found Object
-	_, err := c.do(ctx, request{ref: ref, dryRun: dryRun, send: func(ctx context.Context, s *session) (err error) {
+	_, err := c.do(ctx, request{ref: ref, dryRun: dryRun, send: func(ctx context.Context, s *session, ref Ref) (err error) {
 		found, err = s.get(ctx, ref)
 		return err
 	}})
@@ -40,6 +40,8 @@ func (s *session) get(ctx context.Context, ref Ref) (Object, error) {
 // Query picks the objects of a resource.
 type Query struct {
 	Resource schema.GroupVersionResource
+	// NextVersion is as in a Ref.
+	NextVersion string
 	// Namespace is empty for all of them.
 	Namespace     string
 	LabelSelector string
@@ -47,11 +49,11 @@ type Query struct {
 
 // List passes each matching object to visit, a page at a time, until visit returns false.
 func (c *Client) List(ctx context.Context, query Query, visit func(Object) bool) error {
-	ref := Ref{Resource: query.Resource, Namespace: query.Namespace}
+	ref := Ref{Resource: query.Resource, NextVersion: query.NextVersion, Namespace: query.Namespace}
 	options := metav1.ListOptions{LabelSelector: query.LabelSelector, Limit: pageSize}
 	for {
 		var page *unstructured.UnstructuredList
-		_, err := c.do(ctx, request{ref: ref, send: func(ctx context.Context, s *session) (err error) {
+		_, err := c.do(ctx, request{ref: ref, send: func(ctx context.Context, s *session, ref Ref) (err error) {
 			page, err = s.resource(ref).List(ctx, options)
 			return err
 		}})

@@ -97,7 +97,7 @@ func (c *Client) fetchPage(ctx context.Context, n *recentNamespace, ref Ref) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timing.Attempt)
 	defer cancel()
-	body, err := within(session.rest.Get(), ref).Param("limit", strconv.Itoa(pageSize)).Param("continue", n.next).Do(ctx).Raw()
+	body, err := within(session.rest.Get(), c.served(ref)).Param("limit", strconv.Itoa(pageSize)).Param("continue", n.next).Do(ctx).Raw()
 	var page metav1.List
 	if err != nil || json.Unmarshal(body, &page) != nil {
 		return

@@ -21,8 +21,9 @@ const (
 
 // request is one call to the API server, and how to persist with it.
 type request struct {
-	ref  Ref
-	send func(context.Context, *session) error
+	ref Ref
+	// send gets ref at the version to use.
+	send func(context.Context, *session, Ref) error
 	// dryRun gives up early, because a plan must not wait for a cluster that is not there yet.
 	dryRun bool
 	// again names further errors that are worth another attempt.
@@ -45,7 +46,7 @@ func (c *Client) do(ctx context.Context, r request) (uncertain bool, err error) 
 		if err != nil {
 			return uncertain, err
 		}
-		err = session.attempt(ctx, r, timing.Attempt)
+		err = c.attempt(ctx, session, r, timing.Attempt)
 		absent := IsUnanswered(err) || errors.Is(err, ErrNoCRD)
 		if !absent {
 			c.outOfReach.Delete(r.ref.Resource)
@@ -92,10 +93,10 @@ func (r request) worthRepeating(err error, afterOutage bool) bool {
 	return IsTransient(err) || afterOutage && mayBeStarting(err) || r.again != nil && r.again(err)
 }
 
-func (s *session) attempt(ctx context.Context, r request, limit time.Duration) error {
+func (c *Client) attempt(ctx context.Context, s *session, r request, limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	err := r.send(ctx, s)
+	err := c.sendToServedVersion(ctx, s, r)
 	if apierrors.IsNotFound(err) {
 		return s.explainNotFound(ctx, r.ref, err)
 	}

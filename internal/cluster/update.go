@@ -60,7 +60,7 @@ func (c *Client) Update(ctx context.Context, change Change) (Outcome, error) {
 	// A write is safe on a stale copy, which the server refuses. Finding nothing to write is not.
 	trusted := change.DryRun || change.Live != nil
 	outcome := Outcome{Before: live}
-	err := c.write(ctx, request{ref: ref, dryRun: change.DryRun, again: apierrors.IsConflict, send: func(ctx context.Context, s *session) error {
+	err := c.write(ctx, request{ref: ref, dryRun: change.DryRun, again: apierrors.IsConflict, send: func(ctx context.Context, s *session, ref Ref) error {
 		base := live
 		live = nil
 		patch, err := change.patch(base)
@@ -78,7 +78,7 @@ func (c *Client) Update(ctx context.Context, change Change) (Outcome, error) {
 			return nil
 		}
 		outcome.Before = base
-		outcome.After, err = c.sendPatch(withSubject(ctx, base), s, change, patch)
+		outcome.After, err = c.sendPatch(withSubject(ctx, base), s, ref, change, patch)
 		return err
 	}})
 	return outcome, err
@@ -133,7 +133,7 @@ func (change Change) sections(live, target Object) [][]string {
 	return sections
 }
 
-func (c *Client) sendPatch(ctx context.Context, s *session, change Change, patch []byte) (Object, error) {
+func (c *Client) sendPatch(ctx context.Context, s *session, ref Ref, change Change, patch []byte) (Object, error) {
 	options := metav1.PatchOptions{
 		FieldManager:    c.options.FieldManager,
 		FieldValidation: metav1.FieldValidationStrict,
@@ -143,7 +143,7 @@ func (c *Client) sendPatch(ctx context.Context, s *session, change Change, patch
 	if change.Status {
 		subresources = []string{"status"}
 	}
-	patched, err := s.resourceForWrite(change.Ref, change.DryRun).Patch(ctx, change.Ref.Name, types.JSONPatchType, patch, options, subresources...)
+	patched, err := s.resourceForWrite(ref, change.DryRun).Patch(ctx, ref.Name, types.JSONPatchType, patch, options, subresources...)
 	if err != nil {
 		return nil, withoutObject(err)
 	}

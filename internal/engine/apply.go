@@ -53,7 +53,7 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 		r.fail("write the status of", err)
 	}
 	r.warnOfAltered(planned, written)
-	private := Private{Foreign: e.foreignFields(k, want, live)}
+	private := Private{Foreign: e.foreignFields(k, want, live), NextVersion: e.Client.UsesNextVersion(r.ref)}
 	if e.waits(k, planned) && !r.failed() {
 		live = e.await(ctx, r, edit{after: live})
 	}
@@ -65,6 +65,7 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 
 // Update changes an object in place, and returns its state as edits to planned.
 func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, planned State) Result {
+	e.expectVersion(k, prior)
 	private := prior.Private
 	private.Imported = slices.DeleteFunc(slices.Clone(private.Imported), func(name string) bool {
 		return !tree.Equal(prior.State[name], planned[name])
@@ -110,6 +111,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 
 // Delete removes an object and waits until it is gone.
 func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Result {
+	e.expectVersion(k, prior)
 	r := newReport(k, prior.State)
 	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()

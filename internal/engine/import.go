@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -58,10 +59,10 @@ func Move(k *kind.Kind, source Source) (Instance, []finding.Finding) {
 		r.ref.Namespace = ""
 	}
 	apiVersion, kindName := tree.At[string](source.Identity, "apiVersion"), tree.At[string](source.Identity, "kind")
-	if want := k.Resource.GroupVersion().String(); apiVersion != want || kindName != k.Name {
+	if !slices.Contains(k.APIVersions(), apiVersion) || kindName != k.Name {
 		r.add(finding.Finding{
 			Summary: fmt.Sprintf("cannot move a %s (%s) to kubecr_%s", kindName, apiVersion, k.TypeName),
-			Detail:  fmt.Sprintf("That resource manages only a %s (%s). Remove the moved block, or change its target.", k.Name, want),
+			Detail:  fmt.Sprintf("That resource manages only a %s (%s). Remove the moved block, or change its target.", k.Name, strings.Join(k.APIVersions(), " or ")),
 		})
 		return Instance{}, r.findings
 	}

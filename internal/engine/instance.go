@@ -27,6 +27,8 @@ type Private struct {
 	// Foreign names the fields that managedFields credited to us at our last write although they
 	// are not ours, such as another writer's key in a nodeSelector. It is nil until that is known.
 	Foreign []string `json:"foreign,omitzero"`
+	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
+	NextVersion bool `json:"next_version,omitempty"`
 }
 
 // Result is an operation's answer, given as edits to the state or configuration that it was
@@ -47,6 +49,13 @@ type Result struct {
 
 func (i Instance) uid() lifecycle.UID {
 	return lifecycle.UID(tree.At[string](i.State, uidAttribute))
+}
+
+// expectVersion saves the request for a version that the cluster did not serve last time.
+func (e *Engine) expectVersion(k *kind.Kind, prior Instance) {
+	if e.Client != nil && prior.Private.NextVersion {
+		e.Client.ExpectNextVersion(k.Ref(prior.State))
+	}
 }
 
 // importedArguments returns the names of the arguments that an import or a move has set in state.

@@ -90,7 +90,7 @@ func (e *Engine) Discover(ctx context.Context, k *kind.Kind, config State, visit
 
 // each passes visit every object that config picks, with its attributes as a list shows them.
 func (e *Engine) each(ctx context.Context, k *kind.Kind, config State, visit func(live kind.Object, item State) bool) []finding.Finding {
-	query := cluster.Query{Resource: k.Resource, Namespace: tree.At[string](config, "namespace"), LabelSelector: tree.At[string](config, selectorAttribute)}
+	query := cluster.Query{Resource: k.Resource, NextVersion: k.NextVersion, Namespace: tree.At[string](config, "namespace"), LabelSelector: tree.At[string](config, selectorAttribute)}
 	err := errPending
 	if e.Client != nil {
 		err = e.Client.List(ctx, query, func(live kind.Object) bool {

@@ -13,7 +13,11 @@ const yamlAttribute = "yaml"
 
 // ManifestFields returns the attributes of the data source that renders an object.
 func ManifestFields(k *kind.Kind) []kind.Field {
-	return append(slices.Clone(k.Fields), skipValidationField, kind.Field{
+	fields := slices.Clone(k.Fields)
+	if versions := k.APIVersions(); len(versions) > 1 {
+		fields = append(fields, kind.Field{Name: kind.APIVersion, Doc: "The manifest's `apiVersion`: `" + versions[0] + "` if unset, or `" + versions[1] + "`."})
+	}
+	return append(fields, skipValidationField, kind.Field{
 		Name: yamlAttribute, Role: kind.Computed, Sensitive: true,
 		Doc: "The object that the resource would create, as YAML for `kubectl apply`. It is sensitive, because it repeats " +
 			"every argument. Pass it through `nonsensitive()` to show it in a plan.",
@@ -25,6 +29,9 @@ func Manifest(k *kind.Kind, config State) Result {
 	object, findings := k.Object(config)
 	if finding.HasError(findings) {
 		return Result{Findings: about(subject(k, config), findings)}
+	}
+	if version := config[kind.APIVersion]; version != nil {
+		object["apiVersion"] = version
 	}
 	if object["status"] != nil {
 		findings = append(findings, finding.Finding{

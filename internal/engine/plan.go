@@ -28,6 +28,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		return result
 	}
 
+	e.expectVersion(k, prior)
 	// A plan without a refresh has not read the object, and may yet replace it.
 	e.managed.Store(k.Ref(prior.State), true)
 	if keepsText(k, prior, config) {

@@ -20,6 +20,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 	if e.Client == nil {
 		return Result{Private: prior.Private}
 	}
+	e.expectVersion(k, prior)
 	r := newReport(k, prior.State)
 	live, err := e.object(r).Read(ctx, prior.uid())
 	switch {
@@ -28,7 +29,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 		r.objects = append(r.objects, live)
 		result := e.refresh(r, prior, live)
 		e.checkHealth(ctx, r, prior.State, live, result.Set)
-		result.Findings = r.findings
+		result.Findings, result.Private.NextVersion = r.findings, e.Client.UsesNextVersion(r.ref)
 		return result
 	case errors.Is(err, cluster.ErrNoCRD):
 		r.warnOfMissingCRD()

@@ -92,6 +92,7 @@ func (r *report) fail(action string, err error) {
 func (r *report) explain(err error) (cause, detail string) {
 	said := r.clean(err.Error())
 	_, badConnection := errors.AsType[*cluster.ConnectionError](err)
+	_, atNextVersion := errors.AsType[*cluster.NextVersionError](err)
 	switch {
 	case errors.Is(err, errPending):
 		return said, "They depend on something that this run has yet to apply. Apply that first with -target, or name it in a data source's depends_on."
@@ -118,6 +119,8 @@ func (r *report) explain(err error) (cause, detail string) {
 		return "the API server refused the credentials (401 Unauthorized)", "Check that they are meant for this cluster and have not expired."
 	case strings.Contains(said, "getting credentials"):
 		return "the credentials plugin failed", said + "\n\nRun its command by hand to see why, or find its output with TF_LOG=DEBUG."
+	case atNextVersion && strings.Contains(said, "unknown field"):
+		return "the cluster serves only " + r.kind.NextVersion + ", which lacks a field that is set", said + "\n\nRemove the field."
 	case cluster.IsRefusal(err) && strings.Contains(said, "unknown field"):
 		return "the cluster's CRD lacks a field that is set", said + "\n\nRemove the field, or upgrade " + r.kind.Operator + "."
 	case cluster.IsRefusal(err):

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -17,6 +19,9 @@ func Validate(k *kind.Kind, config State) []finding.Finding {
 				findings = append(findings, finding.Finding{Summary: "timeouts." + operation + ` must be a positive duration, such as "90s" or "15m"`})
 			}
 		}
+	}
+	if version, ok := config[kind.APIVersion].(string); ok && !slices.Contains(k.APIVersions(), version) {
+		findings = append(findings, finding.ErrorAt(tree.PathOf(kind.APIVersion), "must be "+strings.Join(k.APIVersions(), " or ")))
 	}
 	for _, output := range outputs(k) {
 		if config[output.Name] != nil {

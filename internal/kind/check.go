@@ -25,6 +25,12 @@ func (k *Kind) Check(args Arguments) []finding.Finding {
 	if k.Rules.Check != nil {
 		findings = append(findings, k.Rules.Check(args, object)...)
 	}
+	if k.Rules.CheckNextVersion != nil {
+		for _, refusal := range k.Rules.CheckNextVersion(args) {
+			refusal.Warning = args[APIVersion] != k.APIVersions()[1] // Only a manifest says which version it is for.
+			findings = append(findings, refusal)
+		}
+	}
 	return findings
 }
 

@@ -20,14 +20,20 @@ type Arguments = map[string]any
 // Object is a Kubernetes object.
 type Object = cluster.Object
 
-// SkipValidation is the argument that leaves the checks to the server.
-const SkipValidation = "skip_validation"
+const (
+	// SkipValidation is the argument that leaves the checks to the server.
+	SkipValidation = "skip_validation"
+	// APIVersion is the argument that picks a manifest's version, for a kind that has two.
+	APIVersion = "api_version"
+)
 
 // Kind is one custom resource.
 type Kind struct {
 	// Name is the Kubernetes kind, such as "SonataFlow".
-	Name          string
-	Resource      schema.GroupVersionResource
+	Name     string
+	Resource schema.GroupVersionResource
+	// NextVersion, if set, has the same fields or fewer. It is used on a cluster that does not serve Resource's version.
+	NextVersion   string
 	ClusterScoped bool
 	// OnlyName is set for a singleton.
 	OnlyName string
@@ -64,6 +70,8 @@ type Rules struct {
 	Complete func(args Arguments, object Object) (Object, []finding.Finding)
 	// Check returns the mistakes in args, and in the object made of them, that the schema cannot find.
 	Check func(args Arguments, object Object) []finding.Finding
+	// CheckNextVersion returns an error for each part of args that only NextVersion refuses.
+	CheckNextVersion func(args Arguments) []finding.Finding
 	// Drift adds to drift a new value for each argument that Complete has read and whose
 	// part of the object has changed. Seen is our part of live.
 	Drift func(prior Arguments, seen, live Object, drift Arguments)
@@ -102,7 +110,7 @@ type Filter struct {
 
 // Ref returns the object that args name, with the defaults for what they leave out.
 func (k *Kind) Ref(args Arguments) cluster.Ref {
-	ref := cluster.Ref{Resource: k.Resource, Name: tree.At[string](args, "name"), Namespace: tree.At[string](args, "namespace")}
+	ref := cluster.Ref{Resource: k.Resource, NextVersion: k.NextVersion, Name: tree.At[string](args, "name"), Namespace: tree.At[string](args, "namespace")}
 	if args["name"] == nil {
 		ref.Name = k.OnlyName
 	}
@@ -110,6 +118,15 @@ func (k *Kind) Ref(args Arguments) cluster.Ref {
 		ref.Namespace = defaultNamespace
 	}
 	return ref
+}
+
+// APIVersions returns each apiVersion that an object of the kind may have.
+func (k *Kind) APIVersions() []string {
+	versions := []string{k.Resource.GroupVersion().String()}
+	if k.NextVersion != "" {
+		versions = append(versions, k.Resource.Group+"/"+k.NextVersion)
+	}
+	return versions
 }
 
 // Schema returns the schema of the kind's objects. It is parsed at first use, because

@@ -52,5 +52,6 @@ func (o Object) Target(prior, want, live cluster.Object) cluster.Object {
 
 // altered returns the fields of ours that differ in meaning between what was sent and what was stored.
 func (o Object) altered(ours, sent, stored cluster.Object) []tree.Path {
+	ours = tree.With(ours, nil, "apiVersion") // The client picks the one that the cluster serves.
 	return tree.Differences(o.Schema.Observe(ours, sent), o.Schema.Observe(ours, stored))
 }

@@ -97,10 +97,10 @@ func TestTheExamplesWithASyncerService(t *testing.T) {
 		equalJSON(t, w.tree("output", "-json", "healthy_clusters"), `{"eu1": "https://eu1.example.com", "us1": "https://us1.example.com"}`)
 		equalJSON(t, syncer(t).get("spec", "config", "nodeSelector"), `{"node-role.kubernetes.io/infra": ""}`)
 
-		w.write("fleet.auto.tfvars", `clusters = { eu2 = { server = "https://eu2.example.com", region = "eu-west-1", ca_certificate = "PEM" } }`)
+		w.write("fleet.auto.tfvars", fmt.Sprintf(`clusters = { eu2 = { server = "https://eu2.example.com", region = "eu-west-1", ca_certificate = %q } }`, c.Config.CAData))
 		contains(t, w.apply(), "0 added, 1 changed, 2 destroyed", `"eu2" = "https://eu2.example.com"`)
 		equalJSON(t, objectIn(t, c, clusterprofile.Kind, namespace, "eu2").get("status", "accessProviders"), `[{"name": "secretreader", "cluster": {
-			"server": "https://eu2.example.com", "certificate-authority-data": "UEVN",
+			"server": "https://eu2.example.com", "certificate-authority-data": "`+base64.StdEncoding.EncodeToString(c.Config.CAData)+`",
 			"extensions": [{"name": "client.authentication.k8s.io/exec", "extension": {"clusterName": "eu2"}}]}}]`)
 		w.destroy()
 	})

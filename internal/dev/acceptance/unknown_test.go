@@ -65,7 +65,7 @@ func TestUnknownValuesThatTurnOutAsBefore(t *testing.T) {
 			laterFlow: `yamlencode({ version = "1.0", ` + later + " })",
 		},
 	}
-	const provider = "access_provider {\n name = \"eks\"\n server = %s\n extensions = { exec = %q }\n}"
+	const provider = "access_provider {\n name = \"eks\"\n server = \"https://${%s}\"\n extensions = { exec = %q }\n}"
 	first := []string{providerBlock(shared.Kubeconfig), profileBlock(namespace, "eu1", fmt.Sprintf(provider, `"eu"`, `{"a":1}`))}
 	second := []string{providerBlock(shared.Kubeconfig), profileBlock(namespace, "eu1", fmt.Sprintf(provider, "local.late.region", `{ "a": 1.0 }`))}
 	objects := []object{objectIn(t, shared, clusterprofile.Kind, namespace, "eu1")}
@@ -88,7 +88,7 @@ func TestUnknownValuesThatTurnOutAsBefore(t *testing.T) {
 	w.configure(late(3, changed) + strings.Join(second, ""))
 	w.apply()
 	for _, o := range objects {
-		if text := toJSON(t, o.read()); !regexp.MustCompile(`"orders:2"|"goodbye"|"replicas":3|"us"`).MatchString(text) {
+		if text := toJSON(t, o.read()); !regexp.MustCompile(`"orders:2"|"goodbye"|"replicas":3|"https://us"`).MatchString(text) {
 			t.Errorf("%s has not changed: %s", o.name, text)
 		}
 	}

@@ -91,6 +91,9 @@ func kindOf(definition node) schema.GroupVersionKind {
 func schemaOf(name, part string) node {
 	root := rootSchema(load(name, Newest))
 	switch name {
+	case "clusterprofile":
+		// Consumers read any JSON here. Whether the cluster's definition takes it is for the cluster to say.
+		delete(property(root, "status", "accessProviders", "cluster", "extensions", "extension"), "type")
 	case "sonataflow":
 		// The definition misdescribes workflows, so package workflow checks them.
 		property(root, "spec")["properties"].(node)["flow"] = node{"type": "object", preserveUnknown: true}
@@ -141,8 +144,12 @@ func rootSchema(definition node) node {
 	return tree.At[node](version(definition), "schema", "openAPIV3Schema")
 }
 
+// property returns the schema under a chain of keys, which leads through the items of lists.
 func property(schema node, keys ...string) node {
 	for _, key := range keys {
+		if items, isList := schema["items"].(node); isList {
+			schema = items
+		}
 		schema = tree.At[node](schema, "properties", key)
 	}
 	return schema

@@ -70,11 +70,11 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 		"a manager that is no label":    {clusterprofile.Kind, `{cluster_manager: "my manager"}`, []string{"cluster_manager is not valid"}},
 		"an entry of a map":             {clusterprofile.Kind, `{properties: {a: b, b: null, c: ""}}`, []string{"properties.c must have at least 1"}},
 		"a repeated condition":          {clusterprofile.Kind, `{condition: [{type: A, status: "True"}, {type: A, status: "False"}]}`, []string{"condition[1] repeats an earlier entry's type"}},
-		"a provider with no server":     {clusterprofile.Kind, `{access_provider: [{name: a, proxy_url: b}]}`, []string{"access_provider[0].server is required"}},
-		"extensions": {clusterprofile.Kind, `{access_provider: [{name: a, server: b, extensions: {a: "{} {}", b: '{"n": 18446744073709551617}', c: "[]", d: '{"n": 100000000000000000000}'}}]}`, []string{
+		"a provider with no server":     {clusterprofile.Kind, `{access_provider: [{name: a, proxy_url: "http://b"}]}`, []string{"access_provider[0].server is required", "warning: "}},
+		"extensions": {clusterprofile.Kind, `{access_provider: [{name: a, server: "https://b", extensions: {a: "{} {}", b: '{"n": 18446744073709551617}', c: "null", d: '{"n": 100000000000000000000}'}}]}`, []string{
 			"access_provider[0].extensions.a is not JSON",
 			"access_provider[0].extensions.b has a number that Kubernetes would round",
-			"access_provider[0].extensions.c must be an object, not a list",
+			"access_provider[0].extensions.c is required",
 		}},
 		"a repeated webhook": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: a}, {name: a}]}}`, []string{
 			"options.webhook_configuration_option[1] repeats an earlier block's name",

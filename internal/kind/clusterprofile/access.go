@@ -9,8 +9,6 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-const execExtension = "client.authentication.k8s.io/exec"
-
 var accessOutput = kind.Output{
 	Field: kind.Field{
 		Name: "access", Type: kind.Blocks, Role: kind.Computed,

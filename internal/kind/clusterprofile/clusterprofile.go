@@ -18,8 +18,10 @@ const managerLabel = "x-k8s.io/cluster-manager"
 
 // Kind describes the ClusterProfile resource.
 var Kind = &kind.Kind{
-	Name:         "ClusterProfile",
-	Resource:     schema.GroupVersionResource{Group: "multicluster.x-k8s.io", Version: "v1alpha1", Resource: "clusterprofiles"},
+	Name:     "ClusterProfile",
+	Resource: schema.GroupVersionResource{Group: "multicluster.x-k8s.io", Version: "v1alpha1", Resource: "clusterprofiles"},
+	// v1alpha1 comes first, because a write through v1alpha2 drops other writers' credentialProviders.
+	NextVersion:  "v1alpha2",
 	TypeName:     "cluster_profile",
 	ListTypeName: "cluster_profiles",
 	Doc:          "a ClusterProfile, one cluster in a multi-cluster inventory",
@@ -45,16 +47,16 @@ var Kind = &kind.Kind{
 		}},
 		{Name: "access_provider", Type: kind.Blocks, At: kind.At("status", "accessProviders"), Doc: "One way to reach the cluster.", Managed: "Written to the status, beside other writers' providers.", Fields: []kind.Field{
 			{Name: "name", Role: kind.Required, Doc: "The name by which consumers pick their credentials plugin."},
-			{Name: "server", At: kind.At("cluster", "server"), Doc: "The URL of the cluster's API server.", Managed: "Required with any of the other settings."},
+			{Name: "server", At: kind.At("cluster", "server"), Doc: "The URL of the cluster's API server, with its scheme.", Managed: "Required with any of the other settings, and always in v1alpha2."},
 			{Name: "certificate_authority_data", At: kind.At("cluster", "certificate-authority-data"), Doc: "The certificates to trust, as base64 of PEM, as in a kubeconfig."},
-			{Name: "certificate_authority", At: kind.At("cluster", "certificate-authority"), Doc: "The path at which consumers find the certificates to trust."},
+			{Name: "certificate_authority", At: kind.At("cluster", "certificate-authority"), Doc: "The path at which consumers find the certificates to trust. Only v1alpha1 has it."},
 			{Name: "tls_server_name", At: kind.At("cluster", "tls-server-name"), Doc: "The name to expect in the server's certificate."},
 			{Name: "insecure_skip_tls_verify", Type: kind.Bool, At: kind.At("cluster", "insecure-skip-tls-verify"), Doc: "Whether consumers accept any certificate."},
-			{Name: "proxy_url", At: kind.At("cluster", "proxy-url"), Doc: "A proxy through which to reach the server."},
+			{Name: "proxy_url", At: kind.At("cluster", "proxy-url"), Doc: "The `http`, `https` or `socks5` URL of a proxy through which to reach the server."},
 			{Name: "disable_compression", Type: kind.Bool, At: kind.At("cluster", "disable-compression"), Doc: "Whether consumers ask for uncompressed responses."},
 			{
 				Name: "extensions", Type: kind.JSONMap, At: kind.At("cluster", "extensions"), EntryKey: "extension",
-				Doc: "JSON objects by name. Credentials plugins read `client.authentication.k8s.io/exec`.",
+				Doc: "JSON values by name. Credentials plugins read `client.authentication.k8s.io/exec`.",
 			},
 		}},
 	},
@@ -63,7 +65,7 @@ var Kind = &kind.Kind{
 		{
 			Field: kind.Field{Name: "ready", Type: kind.Bool, Role: kind.Computed, Doc: "Whether the condition `ControlPlaneHealthy` is true, and the profile is not being deleted."},
 			Of: func(live kind.Object) any {
-				return cluster.ConditionOf(live, "ControlPlaneHealthy").IsTrue() && cluster.DeletedAt(live) == ""
+				return cluster.ConditionOf(live, healthyCondition).IsTrue() && cluster.DeletedAt(live) == ""
 			},
 		},
 		accessOutput,
@@ -74,11 +76,12 @@ var Kind = &kind.Kind{
 		{Field: kind.Field{Name: "properties", Type: kind.StringMap, Doc: "Keep only the profiles that have all of these properties."}, Of: "properties"},
 	},
 	Rules: kind.Rules{
-		Complete: addManagerLabel,
-		Check:    checkManagerLabel,
-		Drift:    managerLabelDrift,
-		Simplify: dropManagerLabel,
-		Stamp:    stamp,
+		Complete:         addManagerLabel,
+		Check:            check,
+		CheckNextVersion: checkV1alpha2,
+		Drift:            managerLabelDrift,
+		Simplify:         dropManagerLabel,
+		Stamp:            stamp,
 	},
 }
 
@@ -89,7 +92,7 @@ func addManagerLabel(args kind.Arguments, object kind.Object) (kind.Object, []fi
 	return tree.With(object, args["cluster_manager"], "metadata", "labels", managerLabel), nil
 }
 
-func checkManagerLabel(args kind.Arguments, _ kind.Object) []finding.Finding {
+func checkManagerLabel(args kind.Arguments) []finding.Finding {
 	manager, label := args["cluster_manager"], tree.Get(args, "labels", managerLabel)
 	if manager == "" {
 		return []finding.Finding{finding.ErrorAt(tree.PathOf("cluster_manager"), "must not be empty")}

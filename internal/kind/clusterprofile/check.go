@@ -1,0 +1,153 @@
+package clusterprofile
+
+import (
+	"crypto/x509"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// The names that consumers look for.
+const (
+	healthyCondition = "ControlPlaneHealthy"
+	execExtension    = "client.authentication.k8s.io/exec"
+	argsExtension    = "clusterprofiles.multicluster.x-k8s.io/exec/additional-args"
+	envsExtension    = "clusterprofiles.multicluster.x-k8s.io/exec/additional-envs"
+)
+
+// The limits of v1alpha2.
+const (
+	maxProviders  = 64
+	maxNameLength = 253
+	maxURLLength  = 2048
+)
+
+// check finds what a hub may store and its consumers cannot use.
+func check(args kind.Arguments, _ kind.Object) []finding.Finding {
+	findings := checkManagerLabel(args)
+	for i, condition := range tree.At[[]any](args, "condition") {
+		findings = append(findings, checkSpelling(tree.PathOf("condition").Index(i).Key("type"), tree.At[string](condition, "type"), healthyCondition)...)
+	}
+	for i, provider := range tree.At[[]any](args, "access_provider") {
+		path := tree.PathOf("access_provider").Index(i)
+		findings = append(findings, checkConnection(path, tree.At[kind.Arguments](provider))...)
+		extensions := tree.At[kind.Arguments](provider, "extensions")
+		for _, name := range slices.Sorted(maps.Keys(extensions)) {
+			findings = append(findings, checkExtension(path.Key("extensions").Key(name), name, extensions[name])...)
+		}
+	}
+	return findings
+}
+
+// checkSpelling reports a name that is one typing mistake away from one that consumers look for.
+func checkSpelling(path tree.Path, name string, known ...string) []finding.Finding {
+	meant, found := tree.Closest(name, known)
+	if !found || meant == name || tree.Slips(name, meant) > 1 {
+		return nil
+	}
+	return []finding.Finding{finding.ErrorAt(path, fmt.Sprintf("is a name that no consumer reads. Did you mean %q?", meant))}
+}
+
+func checkConnection(path tree.Path, provider kind.Arguments) []finding.Finding {
+	var findings []finding.Finding
+	if server, ok := provider["server"].(string); ok && !isURL(server, "https", "http") {
+		findings = append(findings, finding.ErrorAt(path.Key("server"), `must be a URL with a scheme and a host, such as "https://api.example.com:6443"`))
+	}
+	if proxy := tree.At[string](provider, "proxy_url"); proxy != "" && !isURL(proxy, "http", "https", "socks5") {
+		findings = append(findings, finding.ErrorAt(path.Key("proxy_url"), "must be a URL with the scheme http, https or socks5, and a host"))
+	}
+	// The schema reports what is not base64.
+	if pem, err := base64.StdEncoding.DecodeString(tree.At[string](provider, "certificate_authority_data")); err == nil && len(pem) > 0 {
+		if !x509.NewCertPool().AppendCertsFromPEM(pem) {
+			findings = append(findings, finding.ErrorAt(path.Key("certificate_authority_data"), "holds no PEM certificate").
+				WithDetail("It takes PEM that has been through base64encode() once. The value in a kubeconfig, or from EKS, GKE or AKS, is base64 already."))
+		}
+		if provider["insecure_skip_tls_verify"] == true {
+			findings = append(findings, finding.ErrorAt(path, "takes only one of certificate_authority_data, insecure_skip_tls_verify").
+				WithDetail("Kubernetes clients refuse to connect with both."))
+		}
+	}
+	return findings
+}
+
+func isURL(text string, schemes ...string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && slices.Contains(schemes, parsed.Scheme) && parsed.Hostname() != ""
+}
+
+func checkExtension(path tree.Path, name string, text any) []finding.Finding {
+	if text == nil {
+		return nil
+	}
+	findings := checkSpelling(path, name, execExtension, argsExtension, envsExtension)
+	value, err := tree.ParseJSON(tree.At[string](text))
+	list, isList := value.([]any)
+	object, isObject := value.(kind.Object)
+	switch {
+	case err != nil || value == nil:
+		// It is not known yet, or has been reported.
+	case name == argsExtension && (!isList || slices.ContainsFunc(list, isContainer)):
+		findings = append(findings, finding.ErrorAt(path, "must be a list of strings"))
+	case name == envsExtension && (!isObject || slices.ContainsFunc(slices.Collect(maps.Values(object)), isContainer)):
+		findings = append(findings, finding.ErrorAt(path, "must be an object of strings"))
+	case !isObject:
+		findings = append(findings, finding.WarningAt(path, "is "+tree.Describe(value)+", which the hub may refuse").
+			WithDetail(`Consumers read any JSON here, but the CRDs of cluster-inventory-api up to v0.2.0 say "type: object" for an extension. `+
+				"The hub's CRD must be without that line."))
+	}
+	return findings
+}
+
+func isContainer(value any) bool {
+	switch value.(type) {
+	case []any, kind.Object:
+		return true
+	}
+	return false
+}
+
+// checkV1alpha2 finds what works in v1alpha1 and ends with it.
+func checkV1alpha2(args kind.Arguments) []finding.Finding {
+	var findings []finding.Finding
+	refuse := func(path tree.Path, problem, advice string) {
+		findings = append(findings, finding.ErrorAt(path, problem).
+			WithDetail(strings.TrimSpace("Only the deprecated v1alpha1 takes it, so it fails on a hub that has switched that off. "+advice)))
+	}
+	limit := func(path tree.Path, text string, length int) {
+		if utf8.RuneCountInString(text) > length {
+			refuse(path, fmt.Sprintf("is longer than the %d characters that v1alpha2 allows", length), "")
+		}
+	}
+	providers := tree.At[[]any](args, "access_provider")
+	if len(providers) > maxProviders {
+		refuse(tree.PathOf("access_provider"), fmt.Sprintf("has %d blocks, and v1alpha2 allows %d", len(providers), maxProviders), "")
+	}
+	for i, block := range providers {
+		path, provider := tree.PathOf("access_provider").Index(i), tree.At[kind.Arguments](block)
+		if provider != nil && provider["server"] == nil {
+			refuse(path.Key("server"), "is required in v1alpha2", "")
+		}
+		if _, isSet := provider["certificate_authority"].(string); isSet {
+			refuse(path.Key("certificate_authority"), "does not exist in v1alpha2", "Use certificate_authority_data = filebase64(…).")
+		}
+		if provider["name"] == "" || tree.Get(provider, "extensions", "") != nil {
+			refuse(path, "has an empty name or extension name, which v1alpha2 refuses", "")
+		}
+		limit(path.Key("name"), tree.At[string](provider, "name"), maxNameLength)
+		limit(path.Key("tls_server_name"), tree.At[string](provider, "tls_server_name"), maxNameLength)
+		limit(path.Key("server"), tree.At[string](provider, "server"), maxURLLength)
+		limit(path.Key("proxy_url"), tree.At[string](provider, "proxy_url"), maxURLLength)
+		for _, name := range slices.Sorted(maps.Keys(tree.At[kind.Arguments](provider, "extensions"))) {
+			limit(path.Key("extensions").Key(name), name, maxNameLength)
+		}
+	}
+	return findings
+}

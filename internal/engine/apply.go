@@ -32,7 +32,7 @@ func (e *Engine) begin(ctx context.Context, r *report, state State, operation st
 func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result {
 	want, findings := k.Object(planned)
 	r := newReport(k, planned, want)
-	r.add(findings...)
+	r.add(append(findings, k.Guard(planned, want)...)...)
 	ctx, cancel := e.begin(ctx, r, planned, "create")
 	defer cancel()
 	if r.failed() {
@@ -75,6 +75,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 		return Result{Set: filled(planned, prior.State), Private: private}
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
+	r.add(k.Guard(planned, c.Want)...)
 	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
 	if r.failed() {

@@ -26,7 +26,7 @@ var defaultTimeouts = map[string]string{"create": "20m", "update": "20m", "delet
 
 var skipValidationField = kind.Field{
 	Name: kind.SkipValidation, Type: kind.Bool,
-	Doc: "Turns off the provider's checks of the object's content, for a CRD that is newer than the provider. The API server still refuses unknown fields, but does not check a workflow.",
+	Doc: "Turns off the provider's checks of the object's content, for a CRD that is newer than the provider. The API server still refuses unknown fields, and the provider still refuses what would stop the operator. To silence one finding, use `checks`.",
 }
 
 // ResourceFields returns all attributes of a kind's resource.
@@ -37,7 +37,7 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 			Name: operation, Doc: fmt.Sprintf("The most time that it may take to %s the object. `%s` if unset.", operation, defaultTimeouts[operation]),
 		})
 	}
-	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, timeouts}, managed(k, fieldsOf(outputs(k))))
+	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, kind.ChecksField, timeouts}, managed(k, fieldsOf(outputs(k))))
 	if k.Waiting != nil {
 		fields = append(fields, kind.Field{
 			Name: waitAttribute, Type: kind.Bool,

@@ -39,16 +39,10 @@ func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State) []f
 }
 
 func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, planned State, c change) []finding.Finding {
-	if c.Want == nil {
+	if c.Want == nil || !e.mayDryRun() {
 		return nil
 	}
 	r := newReport(k, planned, c.Prior, c.Want)
-	if k.Rules.ChangeWarnings != nil {
-		r.add(k.Rules.ChangeWarnings(c.Prior, c.Want)...)
-	}
-	if !e.mayDryRun() {
-		return r.findings
-	}
 	c.DryRun = true
 	written, err := e.object(r).Update(r.listen(ctx), c.Change)
 	if live := written.Before; live != nil {

@@ -17,7 +17,7 @@ func ManifestFields(k *kind.Kind) []kind.Field {
 	if versions := k.APIVersions(); len(versions) > 1 {
 		fields = append(fields, kind.Field{Name: kind.APIVersion, Doc: "The manifest's `apiVersion`: `" + versions[0] + "` if unset, or `" + versions[1] + "`."})
 	}
-	return append(fields, skipValidationField, kind.Field{
+	return append(fields, skipValidationField, kind.ChecksField, kind.Field{
 		Name: yamlAttribute, Role: kind.Computed, Sensitive: true,
 		Doc: "The object that the resource would create, as YAML for `kubectl apply`. It is sensitive, because it repeats " +
 			"every argument. Pass it through `nonsensitive()` to show it in a plan.",

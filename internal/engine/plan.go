@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -48,10 +49,18 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 			result.Keep = append(result.Keep, output.Name)
 		}
 	}
-	if c.write {
-		result.Findings = e.tryUpdate(ctx, k, planned, c)
+	if result.Findings = changeWarnings(k, prior, planned, c); c.write {
+		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, planned, c)...)
 	}
 	return result
+}
+
+func changeWarnings(k *kind.Kind, prior Instance, planned State, c change) []finding.Finding {
+	if c.Want == nil || k.Rules.ChangeWarnings == nil {
+		return nil
+	}
+	documentEdited := k.Document != nil && !slices.Contains(prior.Private.Imported, k.MainKey) && !k.Document.SameMeaning(prior.State, planned, false)
+	return about(k.Ref(planned).String(), k.Tune(planned, k.Rules.ChangeWarnings(c.Prior, c.Want, documentEdited)))
 }
 
 func outputsOfNewObject(k *kind.Kind) []kind.Field {

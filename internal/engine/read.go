@@ -68,7 +68,7 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 func (e *Engine) checkHealth(ctx context.Context, r *report, prior State, live kind.Object, set State) {
 	k := r.kind
 	if k.Rules.LiveWarnings != nil {
-		r.add(k.Rules.LiveWarnings(live)...)
+		r.add(k.Silence(prior, k.Rules.LiveWarnings(live))...)
 	}
 	if cluster.DeletedAt(live) != "" {
 		r.warn("the object is being deleted", finalizerAdvice(live))

@@ -40,6 +40,12 @@ func (f Finding) WithDetail(detail string) Finding {
 	return f
 }
 
+// Named returns the finding with the name by which a user can silence it.
+func (f Finding) Named(name string) Finding {
+	f.Name = name
+	return f
+}
+
 // HasError reports whether any finding is more than a warning.
 func HasError(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return !f.Warning })

@@ -16,12 +16,20 @@ func (k *Kind) Check(args Arguments) []finding.Finding {
 			return append(findings, finding.ErrorAt(tree.PathOf(field.Name), "is required"))
 		}
 	}
-	findings = append(findings, k.CheckMetadata(args)...)
-	if skip := args[SkipValidation]; skip == true || tree.IsUnknown(skip) {
-		return findings
+	findings = slices.Concat(findings, k.CheckMetadata(args), k.checkIgnored(args))
+	if skip := args[SkipValidation]; skip != true && !tree.IsUnknown(skip) {
+		findings = append(findings, k.checkContent(args, object)...)
 	}
+	findings = k.Tune(args, findings)
+	// An error in the same argument names the cause better than the guard can.
+	return append(findings, slices.DeleteFunc(k.Guard(args, object), func(guard finding.Finding) bool {
+		return slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning && len(f.Path) > 0 && f.Path[0] == guard.Path[0] })
+	})...)
+}
+
+func (k *Kind) checkContent(args Arguments, object Object) []finding.Finding {
 	rename := func(path tree.Path) tree.Path { return k.ArgumentPath(args, path) }
-	findings = append(findings, k.Schema().Validate(k.Stamp(object, time.Time{}), rename)...)
+	findings := k.Schema().Validate(k.Stamp(object, time.Time{}), rename)
 	if k.Rules.Check != nil {
 		findings = append(findings, k.Rules.Check(args, object)...)
 	}

@@ -58,6 +58,8 @@ type Kind struct {
 	// Waiting is set if an operator reports when the object is ready.
 	Waiting *Waiting
 	Rules   Rules
+	// FindingNames are the names of the rules' findings that a user may silence.
+	FindingNames []string
 
 	schemaOnce, statusOnce sync.Once
 	schema                 *crd.Schema
@@ -72,6 +74,8 @@ type Rules struct {
 	Check func(args Arguments, object Object) []finding.Finding
 	// CheckNextVersion returns an error for each part of args that only NextVersion refuses.
 	CheckNextVersion func(args Arguments) []finding.Finding
+	// Guard returns the errors that would harm the operator. No argument turns it off.
+	Guard func(args Arguments, object Object) []finding.Finding
 	// Drift adds to drift a new value for each argument that Complete has read and whose
 	// part of the object has changed. Seen is our part of live.
 	Drift func(prior Arguments, seen, live Object, drift Arguments)
@@ -79,8 +83,9 @@ type Rules struct {
 	Simplify func(args Arguments)
 	// Stamp fills in what the server requires and the configuration cannot know. Live is nil for a new object.
 	Stamp func(target, live Object, now time.Time) Object
-	// ChangeWarnings tells what an update from prior to want will not do.
-	ChangeWarnings func(prior, want Object) []finding.Finding
+	// ChangeWarnings tells what an update from prior to want will not do. The document may
+	// have been edited in a part that no object holds.
+	ChangeWarnings func(prior, want Object, documentEdited bool) []finding.Finding
 	// LiveWarnings tells what is amiss with an object on the cluster.
 	LiveWarnings func(live Object) []finding.Finding
 }

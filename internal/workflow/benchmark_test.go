@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 func BenchmarkLoadAndCheck(b *testing.B) {
@@ -18,7 +20,7 @@ func BenchmarkLoadAndCheck(b *testing.B) {
 			b.Run(fmt.Sprintf("%d states/%s", states, form.name), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					load(b, form.flow).Check("orders")
+					load(b, form.flow).Check(asOrders)
 				}
 			})
 		}
@@ -38,14 +40,14 @@ func BenchmarkRefusal(b *testing.B) {
 func BenchmarkCompare(b *testing.B) {
 	for _, states := range []int{4, 500} {
 		document := load(b, chain(states))
-		want := document.Flow()
-		defaulted := load(b, edit(b, chain(states), "name: call", "name: call\n    type: rest")).Flow()
+		want := document.Flow(stored.Form{})
+		defaulted := load(b, edit(b, chain(states), "name: call", "name: call\n    type: rest")).Flow(stored.Form{})
 		rewritten := rewrites(b, want)[0]
-		edited := rewrites(b, load(b, edit(b, chain(states), ".order.id", ".order.key")).Flow())[0]
+		edited := rewrites(b, load(b, edit(b, chain(states), ".order.id", ".order.key")).Flow(stored.Form{}))[0]
 		for name, run := range map[string]func(){
-			"Holds with defaults":    func() { Holds(want, defaulted) },
-			"Holds after write-back": func() { Holds(want, rewritten) },
-			"Drifted":                func() { document.Drifted(edited, nil) },
+			"Holds with defaults":    func() { stored.Holds(want, defaulted) },
+			"Holds after write-back": func() { stored.Holds(want, rewritten) },
+			"Drifted":                func() { document.Drifted(stored.Form{}, edited, nil) },
 			"Diagram":                func() { document.Diagram() },
 		} {
 			b.Run(fmt.Sprintf("%d states/%s", states, name), func(b *testing.B) {

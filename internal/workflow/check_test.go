@@ -7,60 +7,83 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
-// mistake is an edit of the orders workflow, and words of the one finding that it causes.
+// mistake is an edit of the orders workflow, and words of the one finding that it causes, whose name follows in brackets.
 type mistake struct{ old, new, want string }
 
-func expectOneFinding(t *testing.T, warning bool, mistakes []mistake) {
+// logCall is the one call of the orders workflow that takes any arguments beside its own.
+const logCall = "{refName: log, arguments: {message: Waiting}}"
+
+func expectOneFinding(t *testing.T, options check.Options, severity string, mistakes []mistake) {
 	t.Helper()
 	for _, m := range mistakes {
 		text := edit(t, orders(t), m.old, m.new)
-		findings := check(text)
-		if len(findings) != 1 || findings[0].Warning != warning || !strings.Contains(findings[0].Summary, m.want) {
-			t.Errorf("%q gives:\n%s\nwant only: %s", m.new, report(findings), m.want)
+		findings := findingsWith(options, text)
+		if got := report(findings); len(findings) != 1 || !strings.HasPrefix(got, severity) || !strings.Contains(got+" "+findings[0].Detail, m.want) {
+			t.Errorf("%q gives:\n%s\nwant only: %s", m.new, got, m.want)
+			continue
 		}
-		if asObject := check(parse(t, text)); len(asObject) != 1 || asObject[0].Warning != warning {
+		if name := findings[0].Name; !slices.Contains(check.Names(), name) && name != "operator-cannot-read" {
+			t.Errorf("%q is not among the names", name)
+		}
+		if asObject := findingsWith(options, parse(t, text)); len(asObject) != 1 || asObject[0].Name != findings[0].Name {
 			t.Errorf("%q in an object gives:\n%s", m.new, report(asObject))
 		}
 	}
 }
 
+func expectErrors(t *testing.T, mistakes ...mistake) {
+	t.Helper()
+	expectOneFinding(t, asOrders, "Error", mistakes)
+}
+
+func expectWarnings(t *testing.T, mistakes ...mistake) {
+	t.Helper()
+	expectOneFinding(t, asOrders, "Warning", mistakes)
+}
+
+// expectNothing applies each list of edits to the orders workflow.
+func expectNothing(t *testing.T, options check.Options, variants ...[]string) {
+	t.Helper()
+	for _, edits := range variants {
+		if findings := findingsWith(options, edit(t, orders(t), edits...)); len(findings) > 0 {
+			t.Errorf("%q gives:\n%s", edits, report(findings))
+		}
+	}
+}
+
 func TestUndefinedNames(t *testing.T) {
-	expectOneFinding(t, false, []mistake{
-		{"stateName: Wait", "stateName: wait", `start.stateName "wait" is not a state. Did you mean "Wait"?`},
-		{"stateName: Wait", "stateName: Nowhere", `"Nowhere" is not a state.`},
+	expectErrors(t, []mistake{
+		{"start: Wait", "start: {stateName: wait}", `start.stateName "wait" is not a state. Did you mean "Wait"? [undefined-name]`},
+		{"start: Wait", "start: Nowhere", `"Nowhere" is not a state.`},
+		{"transition: Route", "transition: Nowhere", `"Nowhere" is not a state.`},
 		{"transition: Approve", "transition: {nextState: Aprove}", `dataConditions[0].transition.nextState "Aprove" is not a state.`},
 		{"defaultCondition:\n      transition: Pay", "defaultCondition: Pai", `defaultCondition "Pai" is not a state.`},
 		{"        end: true", "        transition: end", "write end: true instead"},
 		{"compensatedBy: Refund", "compensatedBy: Refunds", "is not a state"},
-		{"runBefore: Report", "runBefore: Reprot", "is not a state"},
-		{"continueAs: feedback", "continueAs: {workflowId: a, workflowExecTimeout: {duration: P1D, runBefore: X}}", "is not a state"},
-		{"functionRef: log", "functionRef: logg", `is not a function. Did you mean "log"?`},
+		{"refName: log", "refName: logg", `is not a function. Did you mean "log"?`},
 		{"fn:is-large", "fn:is-larg", `calls "fn:is-larg", which is not a function. Did you mean "is-large"?`},
-		{"fn:is-large", "fn:is-large and (fn:other | not)", `calls "fn:other"`},
 		{"fn:is-large", "fn:is very large", `calls "fn:is very large"`},
 		{"fn:is-large", "fn:log", "not a function of type expression"},
+		{"${ .total }", "fn:other", `calls "fn:other"`},
 		{"[placed]", "[placed, paid]", `eventRefs[1] "paid" is not an event`},
 		{"eventRef: approved", "eventRef: approve", "is not an event"},
 		{"- eventRef: shipped", "- eventRef: x", "is not an event"},
 		{"triggerEventRef: shipped", "triggerEventRef: x", "is not an event"},
-		{"resultEventRef: approved", "resultEventRef: x", "is not an event"},
 		{"errorRef: declined", "errorRefs: [busy, x]", "is not an error"},
-		{"retryableErrors: [busy]", "nonRetryableErrors: [x]", "is not an error"},
-		{"retryRef: patiently", "retryRef: x", "is not a retry"},
-		{"authRef: bank", "authRef: bnak", "is not an auth definition. Did you mean the one at line 23?"},
-		{"  - name: busy", "  - name: busy\n  - name: busy", `errors[2].name "busy" is a duplicate of the name at line 28.`},
+		{"  - name: busy", "  - name: busy\n  - name: busy", `errors[2].name "busy" is a duplicate of errors[1].name. [duplicate-name]`},
 		{"  - name: Report", "  - {name: Pay, type: sleep, duration: PT1S, end: true}\n  - name: Report", "is a duplicate"},
-		{"name: courier", "name: post", "is a duplicate"},
-		{"[shopToken]", "[a, a]", "is a duplicate"},
-	})
+	}...)
 }
 
 func TestWrongKeysAndTypes(t *testing.T) {
-	expectOneFinding(t, false, []mistake{
-		{"transition: Route", "transiton: Route", `transiton is not a known key. Did you mean "transition"?`},
+	expectErrors(t, []mistake{
+		{"transition: Route", "transiton: Route", `transiton is not a known key. Did you mean "transition"? [misspelt-key]`},
 		{"functions:", "Functions:", `Did you mean "functions"?`},
 		{"states:", "state:", `Did you mean "states"?`},
 		{"type: sleep", "Type: sleep", `Did you mean "type"?`},
@@ -71,13 +94,9 @@ func TestWrongKeysAndTypes(t *testing.T) {
 		{"defaultCondition:\n      transition: Pay", "default: Pay", `Did you mean "defaultCondition"?`},
 		{"iterationParam:", "iterationParameter:", `Did you mean "iterationParam"?`},
 		{"stateDataFilter:", "stateFilter:", `Did you mean "stateDataFilter"?`},
-		{"retryRef:", "retry:", `Did you mean "retryRef"?`},
 		{"onErrors:", "errors:", `Did you mean "onErrors"?`},
-		{"keepActive: true", "timeout: {eventTimeout: PT1S}", `Did you mean "timeouts"?`},
 		{"scheme: bearer", "Scheme: bearer", `Did you mean "scheme"?`},
 		{"type: sleep\n    duration:", "type: delay\n    duration:", "Write a sleep state with a duration."},
-		{"password: hunter2", `password: ""`, "has no password"},
-		{"actions:\n          - subFlowRef: post", "actions: []", "is empty"},
 		{"sleep: {before: PT1S}", "sleep: PT1S", "Write one with before or after."},
 		{"transition: Route", "transition: true", "Write the name of a state."},
 		{"type: sleep", "type: sleep\n    actions: []", "actions is a key of foreach or operation states, and this state's type is sleep."},
@@ -85,207 +104,307 @@ func TestWrongKeysAndTypes(t *testing.T) {
 		{"type: switch", "type: switch\n    end: true", "is not a key of switch states"},
 		{"    type: sleep\n", "", "the state has no type"},
 		{"    duration: PT5S\n", "", "the state has no duration"},
-		{"    maxAttempts: 5\n", "", "retries[0] has no maxAttempts"},
 		{"    type: order.placed\n", "", "events[0] has no type"},
-		{", password: hunter2", "", "has no password"},
 		{"operation: sysout", `operation: ""`, "is empty"},
 		{"[placed]", "[]", "is empty"},
 		{"type: foreach", "type: forEach", `Did you mean "foreach"?`},
-		{"kind: produced", "kind: producer", `"producer" is not consumed or produced. Did you mean "produced"?`},
-		{"id: orders", "expressionLang: jql", `Did you mean "jq"?`},
-		{`code: "402"`, "code: 402", "must be a string, not a whole number. Put it in quotes."},
+		{"kind: produced", "kind: producer", `is "producer", and not consumed or produced. Did you mean "produced"? [invalid-value]`},
+		{`code: "402"`, "code: 402", "must be a string, not a whole number. Put it in quotes. [wrong-type]"},
+		{"region: eu", "region: 1", "must be a string"},
 		{"keepActive: true", "keepActive: yes", "must be true or false, not a string."},
 		{"transition: Route", "transition: [Route]", "must be a string or an object, not a list."},
 		{"[placed]", "placed", "Write even a single item as a list."},
+		{"actions:\n          - subFlowRef: post", "actions: {subFlowRef: post}", "must be a list, not an object"},
 		{`"{receipt: .id}"`, "{receipt: .id}", "Put the expression in quotes."},
-	})
+		{"PT5S", "5", "Write an ISO 8601 duration"},
+		{"[shopToken]", "secrets.json", "[file-reference]"},
+	}...)
 }
 
 func TestWrongCombinations(t *testing.T) {
-	expectOneFinding(t, false, []mistake{
+	expectErrors(t, []mistake{
 		{"    data: {}\n    end: true", "    data: {}", "the state has neither transition nor end"},
 		{"    data: {}\n    end: true", "    data: {}\n    end: false", "neither transition nor end"},
-		{"transition: Route", "transition: Route\n    end: true", "has both transition and end"},
+		{"transition: Route", "transition: Route\n    end: true", "has both transition and end. Keep one. [conflicting-keys]"},
 		{"        end: true\n", "", "dataConditions[1] has neither"},
-		{"        end:\n          compensate: true\n", "", "onErrors[0] has neither transition"},
 		{"defaultCondition:\n      transition: Pay", "defaultCondition: {}", "defaultCondition has neither"},
-		{"usedForCompensation: true", "usedForCompensation: true\n    onErrors: [{errorRef: busy}]", "onErrors[0] has neither transition"},
+		{"onErrors:", "onErrors:\n      - errorRef: busy", "onErrors[0] has neither transition"},
 		{"errorRef: declined", "errorRefs: [null]", "has neither errorRef"},
 		{"errorRef: declined", "errorRef: declined\n        errorRefs: [busy]", "has both errorRef and errorRefs"},
-		{"functionRef: log", "name: log", "action needs one of functionRef, eventRef or subFlowRef."},
+		{"functionRef: " + logCall, "name: log", "action needs one of functionRef, eventRef or subFlowRef."},
+		{"    action:\n      functionRef: " + logCall + "\n", "", "the operator writes an empty one"},
 		{"type: switch", "type: switch\n    eventConditions: [{eventRef: placed, end: true}]", "has both dataConditions and eventConditions"},
 		{"    numCompleted: 1\n", "", "needs a numCompleted"},
 		{"numCompleted: 1", "numCompleted: 3", "more than the number of branches"},
+		{"numCompleted: 1", "numCompleted: many", "must be a whole number from 1"},
 		{"transition: Route", "transition: Route\n    compensatedBy: Report", "needs usedForCompensation"},
 		{"        end: true", "        transition: Refund", "only compensatedBy can lead to it"},
 		{"usedForCompensation: true", "usedForCompensation: true\n    transition: Report", "leaves the compensation"},
 		{"usedForCompensation: true", "usedForCompensation: true\n    compensatedBy: Refund", "itself used for compensation"},
-	})
+	}...)
 }
 
-func TestMalformedValues(t *testing.T) {
+func TestWhatFailsTheBuild(t *testing.T) {
+	const dataSwitch = "dataConditions:\n      - condition: ${ fn:is-large }\n        transition: Approve # by hand\n      - name: free\n        condition: .total == 0\n        end: true"
 	mistakes := []mistake{
-		{"PT5S", "5s", `Did you mean "PT5S"?`},
+		{`    code: "402"` + "\n", "", "[error-without-code]"},
+		{dataSwitch, "eventConditions: [{eventRef: approved, transition: Approve}]", "[missing-event-timeout]"},
+		{dataSwitch + "\n    defaultCondition:\n      transition: Pay", "dataConditions: [{condition: .a, transition: Approve}]", "[single-path]"},
+		{"      - name: post\n        actions:\n          - subFlowRef: post\n", "", "is the only branch"},
+		{"    iterationParam: parcel\n", "", "[missing-iteration-param]"},
+		{"nextState: Report", "nextState: Rest", `state "Report": the state is unreachable: nothing leads to it from the start. [unreachable-state]`},
+		{"  - name: Report", "  - {name: Late, type: event, onEvents: [{eventRefs: [placed]}], end: true}\n  - name: Report", `"Late": the state is unreachable`},
+		{"bank.yaml#charge", "bank.yaml", "is not of the form file#operationId. [invalid-operation]"},
+		{"specs/bank.yaml#charge", "https://bank.example.com/charge", "rest:get:URL"},
+		{"bank.yaml#charge", "bank.proto#charge\n    type: rpc", "file#service#method"},
+		{"    type: custom\n", "", "set type: custom"},
+		{"operation: sysout", "operation: sysout:info", "a level other than"},
+		{"operation: sysout", "operation: knative:bank?method=PUT", "other than GET or POST"},
+		{"operation: sysout", "operation: knative:bank?method=GET&asCloudEvent=true", "needs POST"},
+		{"message: Waiting", "text: Waiting", "needs arguments.message. [missing-argument]"},
+		{"operation: sysout", "operation: script:python", "needs arguments.script"},
+		{"P1D", "P3M", `Did you mean "P90D"? [invalid-duration]`},
 		{"P30D", "PT30D", `Did you mean "P30D"?`},
-		{"PT5S", "5", "Write an ISO 8601 duration"},
-		{"cron: 0 0/15 * * * ?", "interval: PT1H", `Did you mean "R/PT1H"?`},
-		{"cron: 0 0/15 * * * ?", "interval: R/2030-02-30T09:00:00Z/PT1H", "repeating interval"},
-		{"0 0/15 * * * ?", "{expression: 0 0 * * *, validUntil: 2030-01-31T}", "date and time"},
-		{"cron: 0 0/15 * * * ?", "interval: R/soon/PT1H", "repeating interval"},
-		{"\n    cron: 0 0/15 * * * ?", " 0 0/15 * * * ?", "goes under schedule.cron"},
-		{"0 0/15 * * * ?", "{expression: 0 0 * * *, validUntil: tomorrow}", "date and time"},
-		{"batchSize: 2", "batchSize: 0", "from 1 to"},
-		{"${ .total }", "${ }", "the expression is empty"},
-		{"${ .total }", "${ .total }}", `unexpected "}" at character 8`},
-		{"${ .total }", `["${ .a + }"]`, "arguments.amount[0] is not valid jq: it ends too early."},
+		{"P30D", "unlimited", "every start of the workflow fails"},
+		{"P30D", "${ .limit }", "does not evaluate here"},
+		{"    duration: P30D\n", "    {}\n", "has no duration"},
+		{"before: PT1S", "after: P1Y", `Did you mean "P365D"?`},
+		{"id: orders", "expressionLang: cel", "[unsupported-language]"},
+		{"fn:is-large", "fn:is-large | not", "only as the whole. [misplaced-fn]"},
+		{"fn:is-large", ".a and fn:is-large", "only as the whole"},
+		{"${ .total }", "${ 1 + fn:weigh }", "only as the whole"},
+		{"toStateData: .order", "toStateData: fn:weigh", "does not look up here"},
+		{"toStateData: .order", "data: fn:weigh", "does not look up here"},
+		{"inputCollection: .parcels", "inputCollection: ${ fn:weigh }", "does not look up here"},
+		{"schemas/order.json", "{schema: {type: object}}", "[inline-schema]"},
+		{"schemas/order.json", `'{"type": "object"}'`, "[inline-schema]"},
+		{"{team: shop}", "{team: [shop]}", "[nested-metadata]"},
+		{"type: sleep", "type: sleep\n    metadata: {owner: {name: ann}}", "[nested-metadata]"},
+		{"subFlowRef: post", "subFlowRef: send-invoice", "[invalid-subflow-id]"},
+		{".total == 0", "if .total then 1 end", "needs an else in every if. [jq-syntax]"},
+		{".total == 0", "${ $.total }", "This looks like JSONPath"},
+		{".total == 0", "${ }", "it is empty"},
 	}
-	for _, bad := range []string{"P", "PT", "PT5", "P1DT", "P1D2Y", "-PT5S", "PT5S5S", ".5S", "$5", "unlimited"} {
-		mistakes = append(mistakes, mistake{"PT5S", bad, "is not an ISO 8601 duration"})
+	for bad, meant := range map[string]string{"5s": "PT5S", "pt5s": "PT5S", "P3W": "P21D", "PT1.5H": "PT1H30M", "P1D2H": "P1DT2H", "PT500MS": "PT0.5S"} {
+		mistakes = append(mistakes, mistake{"PT5S", bad, fmt.Sprintf("Did you mean %q?", meant)})
 	}
-	for _, bad := range []string{"0 0", "0 61 * * * ?", "0 0 25 * * ?", "0 0 0 32 * ?", "0 0 0 ? * FUN", "0 0/0 * * * ?", "hourly", "0,,1 * * * *", "0/90 * * * *", "0/x * * * *", "TZ=UTC 0 0 * * *", "0 0 0 * * ? 1 2"} {
-		mistakes = append(mistakes, mistake{"0 0/15 * * * ?", bad, "is not a cron expression"})
-	}
-	for _, bad := range []string{"0", "-1", "many", "1.5", "2147483648"} {
-		mistakes = append(mistakes, mistake{"maxAttempts: 5", "maxAttempts: " + bad, "must be a whole number"})
+	for _, bad := range []string{"P", "PT", "PT5", "P1DT", "-PT5S", "unlimited", `"5000"`} {
+		mistakes = append(mistakes, mistake{"PT5S", bad, "is not a duration"})
 	}
 	for _, code := range []string{
-		".total > 1000", ".total == 0", "toStateData: .order", "inputCollection: .parcels", "$parcel.weight > 0", "del(.parcels)",
-		"{receipt: .id}", "data: .order", "${ .order", "${ $SECRET.shopToken",
+		".total > 1000", ".total == 0", "toStateData: .order", "inputCollection: .parcels", "$parcel.weight > 0", "del(.parcels)", "{receipt: .id}",
 	} {
 		mistakes = append(mistakes, mistake{code, code + " )", "is not valid jq"})
 	}
-	expectOneFinding(t, false, mistakes)
-}
+	expectErrors(t, mistakes...)
 
-func TestWhatTheOperatorCannotHandle(t *testing.T) {
-	expectOneFinding(t, false, []mistake{
-		{"functionRef: log", "functionRef: {refName: log, arguments: .order}", "arguments must be an object, not a string."},
-		{"data: {}", "data: .order", "data must be an object"},
-		{"end: true", `end: "true"`, "without quotes"},
-		{"actions:\n          - subFlowRef: post", "actions: {subFlowRef: post}", "must be a list, not an object"},
-		{"region: eu", "region: 1", "must be a string"},
-		{"{username: teller, password: hunter2}", "bankSecret", "properties must be an object"},
-		{"schemas/order.json", `" "`, "is blank or malformed"},
-		{"schemas/order.json", `{schema: 'schemas\order.json'}`, "is blank or malformed"},
-		{"schemas/order.json", `""`, "the operator cannot decode it"},
-		{"- name: shop", `- name: "{{shop}}"`, "cannot encode"},
-		{"password: hunter2", `password: "null,1"`, "the operator corrupts"},
-		{"name: free", "metadata: {end: null, start: 1}", "cuts out of a switch"},
-		{"scheme: bearer", "scheme: oauth2", "cannot encode"},
-		{"del(.parcels)", `'{a: "}{"}'`, `contains "}{"`},
-		{"refunded: true", `refunded: "\e[0m"`, "control character"},
-		{"id: orders", "constants: {a: 1}", "constants cannot be used"},
-		{"delay: PT2S", "multiplier: 2", "multiplier cannot be used"},
-		{"delay: PT2S", "jitter: PT1S", "jitter cannot be used"},
-		{"[shopToken]", "secrets.json", "is a file name or URL"},
-	})
-}
-
-func TestWarnings(t *testing.T) {
-	expectOneFinding(t, true, []mistake{
-		{"    runBefore: Report\n", "", `state "Report": the state is unreachable`},
-		{"data: {}\n    end: true", "data: {}\n    transition: Report", "is in a loop with no way to an end"},
-		{"    defaultCondition:\n      transition: Pay\n", "", "has no defaultCondition"},
-		{"[placed]", "[shipped]", "an event that the workflow produces"},
-		{"del(.parcels)", ".a | lengt", `unknown jq function "lengt". Did you mean "length"?`},
-		{"del(.parcels)", "del", "wrong number of arguments"},
-		{".total == 0", "$parcel", `unknown jq variable "$parcel"`},
-		{"${ .total }", "${ $SECRETS.a }", `Did you mean "$SECRET"?`},
-		{"${ .total }", "${ .total", "does not end with }"},
-		{"${ .total }", "about ${ .total", "is not closed"},
-		{".total == 0", "${ .total == 0", "does not end with }"},
-		{"refunded: true", "refunded: ${ .a + }", "is not valid jq"},
-		{"type: sleep", "type: sleep\n    owner: ann", "is not a known key, so it has no effect"},
-		{"type: custom", "type: custom\n    owner: ann", "it is left out"},
-		{"type: callback", "type: callback\n    eventTimeout: PT1S", "does not belong here"},
-		{"id: orders", "author: Ann", "it is left out"},
-		{"id: orders", "status: draft", "it is left out"},
-		{"type: event", "type: event\n    env: prod", "it has no effect"},
-		{"id: orders", "x-id: a", "it is left out"},
-		{"id: orders", "namespace: shop", "it is left out"},
-		{"toStateData: .order", "fromStateData: .order", "does not belong here"},
-		{"    duration: P30D\n", "", "never expires"},
-		{"usedForCompensation: true", "usedForCompensation: true\n    end: false", "turns into an end"},
-		{"schemas/order.json", `'{"type": "object"}'`, "the operator decodes as JSON"},
-		{"id: orders", "dataOutputSchema: a.json", "it is left out"},
-		{"functionRef: log", "functionRef: rpc:division", "add-on"},
-		{"type: event", "type: event\n    exclusive: false", "turns into true"},
-		{"transition: Route", "transition: Route\n    end: false", "turns into an end"},
-		{"0.25", "0.1234567", "six decimals"},
-		{"0.25", "9007199254740993", "more digits"},
-		{"id: orders", "extensions: [{extensionid: output}]", `extensions ("output") are left out`},
-		{"id: orders", "id: Orders", "the resource's name"},
-	})
-}
-
-func TestLegalWorkflowsHaveNoFindings(t *testing.T) {
-	legal := [][]string{
-		{},
-		{"transition: Approve", "transition: Approve\n      - {condition: .again, transition: Route}"},
-		{"end: true", "end: {}"},
-		{"P30D", "unlimited"},
-		{"maxAttempts: 5", `maxAttempts: "5"`},
-		{"PT5S", "${ .wait }"},
-		{"PT5S", ".wait"},
-		{"PT5S", "$SECRET.wait"},
-		{"cron: 0 0/15 * * * ?", "interval: R/20300101T090000+0100/2030-01-02T09:00:00.5-05:00"},
-		{"{username: teller, password: hunter2}", "{secret: bank}"},
-		{"name: is-large", "name: is (very) large", "${ fn:is-large }", "fn:is (very) large"},
-		{"refunded: true", "transiton: 1\n      functions: a.json\n      home: ${HOME}\n      text: \"a}{b\\n\\t\""},
-		{"${ .total }", "${HOME}/bin"},
-		{"${ .total }", "${a} and ${b}"},
-		{"id: orders", "expressionLang: jsonpath", ".total == 0", `"{{ $.a[?(@.b)] }}"`},
-		{"schemas/order.json", "{schema: {type: object, const: '${ ('}, failOnValidationErrors: false}"},
-		{"cron: 0 0/15 * * * ?", "interval: R5/2030-01-01T00:00:00Z/P1W"},
-	}
-	for _, code := range []string{
-		`. as {a: $a, $b} | reduce .[] as $c (0; . + $a + $b + $c)`, `def f(g; $x): g + $x; f(.a; 1)`, `{fn:length, a: "fn:none"}`,
-		`keys_unsorted | debug | input_line_number`, `$ENV.HOME, env, $__loc__, $WORKFLOW.id, $CONST.a`, `"\(.a | @base64)}" # }`,
-		`label $out | try .["a"].b? catch break $out`, `(fn:is-large | not) or fn:is-large`, `..`, `.`,
+	for flow, want := range map[string]string{
+		"states: [{name: A, type: operation, transition: A}]": "[no-end]",
+		"extensions: [{extensionid: workflow-uri-definitions, definitions: {bank: a.yaml}}]\nfunctions: [{name: f, operation: 'bank#pay'}]\n" +
+			"states: [{name: A, type: operation, actions: [{functionRef: f}], end: true}]": "[lost-alias]",
+		"functions: [{name: f, type: expression, operation: 'fn:f'}]\nstates: [{name: A, type: operation, actions: [{functionRef: f}], end: true}]": "for ever",
 	} {
-		legal = append(legal, []string{"del(.parcels)", "'${ " + code + " }'"})
-	}
-	for _, cron := range []string{
-		"*/5 * * * *", "0 9 * * 1-5", "0 0 12 L * ?", "0 0 12 15W * ?", "0 15 10 ? * 6L", "0 15 10 ? * L", "0 15 10 ? * 6#3", "0 0 0 ? * 7",
-		"0 15 10 ? * MON-FRI 2030-2035", "0 15 10 * * ? *", "0 0 22-2 ? jan,jul FRI-MON", "0 0 0 L-2 * ?", "0 0 0 1/1 * ? *", "@daily",
-		"*/60 */24 * * *", "0 45/15 * * * ?", "0 /5 * * * ?", "0 0 0 L-3W * ?",
-	} {
-		legal = append(legal, []string{"0 0/15 * * * ?", `"` + cron + `"`})
-	}
-	for _, edits := range legal {
-		if findings := check(edit(t, orders(t), edits...)); len(findings) > 0 {
-			t.Errorf("%q gives:\n%s", edits, report(findings))
+		if got := report(findingsOf(flow)); !strings.Contains(got, "Error") || !strings.Contains(got, want) {
+			t.Errorf("%s gives:\n%s", flow, got)
 		}
 	}
 }
 
-func TestMessagesNameThePlace(t *testing.T) {
-	text := edit(t, orders(t), "transition: Ship", "transition: Shipp", "[busy]", "[lazy]", "type: custom", "typ: custom")
-	for want, flow := range map[string]any{
-		`Error: line 51: functions[1].typ is not a known key. Did you mean "type"?
-Error: line 103, state "Pay": actions[0].retryableErrors[0] "lazy" is not an error.
-Error: line 124, state "Pack": transition "Shipp" is not a state. Did you mean "Ship"?`: text,
-		`Error: functions[1].typ is not a known key. Did you mean "type"?
-Error: states[3].actions[0].retryableErrors[0], state "Pay": retryableErrors[0] "lazy" is not an error.
-Error: states[4].transition, state "Pack": transition "Shipp" is not a state. Did you mean "Ship"?`: parse(t, text),
-		`Error: line 1, state "A": the state has no data, which is required.
-Error: line 1, state "A": states[1] has no data, which is required.
-Error: line 1, state "A": name "A" is a duplicate of the name at line 1.`: `states: [&a {name: A, type: inject, end: true}, *a]`,
-		"Error: has no states, which is required.": map[string]any{},
+// needsImage is what the runtime runs and the operator or the CRD cannot take.
+var needsImage = []mistake{
+	{"functionRef: weigh", "functionRef: {refName: charge, arguments: .order}", "arguments is a string, and the operator takes only an object. [operator-cannot-read]"},
+	{"functionRef: weigh", "functionRef: {refName: charge, arguments: [1, .a]}", "arguments is a list"},
+	{"data: {}", "data: [1]", "data is a list"},
+	{"{username: teller, password: hunter2}", "bankSecret", "properties must be an object"},
+	{"schemas/order.json", `'schemas\order.json'`, "is blank or malformed"},
+	{"- name: shop", `- name: "{{shop}}"`, "cannot encode"},
+	{"password: hunter2", `password: "null,1"`, "the operator corrupts"},
+	{"        end: true", "        end: {produceEvents: [{eventRef: shipped, data: {end: null, start: 1}}]}", "cuts out of a switch"},
+	{"scheme: bearer", "scheme: oauth2", "cannot encode"},
+	{"del(.parcels)", `'{a: "}{"}'`, `contains "}{"`},
+	{"refunded: true", `refunded: "\e[0m"`, "control character"},
+	{"id: orders", "constants: {a: 1}", "constants cannot be stored"},
+	{`code: "402"`, "code: 402", "Put it in quotes"},
+	{"region: eu", "region: 1", "Put it in quotes"},
+}
+
+// changedByOperator is what reaches the runtime as written only in an image.
+var changedByOperator = []mistake{
+	{"type: event", "type: event\n    exclusive: \"false\"", "turns into true before the runtime sees it. [operator-changes-value]"},
+	{"0.25", "0.1234567", "six decimals"},
+	{"0.25", "9007199254740993", "more digits"},
+	{"id: orders", "extensions: [{extensionid: workflow-output-schema}]", `extensions ("workflow-output-schema") are left out`},
+	{"id: orders", "id: Orders", "[id-ignored]"},
+	{"operation: sysout", "operation: camel:direct:log", "[needs-add-on]"},
+	{"del(.parcels)", "$item", `uses "$item", which is not defined here`},
+}
+
+func TestWhatOnlyAnImageCanHold(t *testing.T) {
+	expectErrors(t, needsImage...)
+	expectWarnings(t, changedByOperator...)
+	for _, m := range slices.Concat(needsImage, changedByOperator) {
+		for _, target := range []check.Target{check.Image, check.Runtime, check.SubFlow, check.Undecided} {
+			expectNothing(t, check.Options{Target: target, ResourceName: "orders"}, []string{m.old, m.new})
+		}
+	}
+	expectOneFinding(t, check.Options{Target: check.Undecided}, "Error", []mistake{{"P1D", "P3M", "[invalid-duration]"}})
+	expectOneFinding(t, check.Options{Target: check.Image}, "Error", []mistake{
+		{"  - name: Report", "  - {name: '}{', type: inject, data: {}, usedForCompensation: true}\n  - name: Report", "[operator-cannot-read]"},
+	})
+}
+
+func TestWhatTheRuntimeRefusesOnlyInAFile(t *testing.T) {
+	mistakes := []mistake{
+		{"start: Wait\n", "", "has no start, so a build from this file fails. [refused-as-written]"},
+		{"type: sleep", "type: sleep\n    owner: ann", "is not a known key, so a build"},
+		{"schemas/order.json", "{schema: a.json}", "has no failOnValidationErrors"},
+		{"transition: Route", "transition: Route\n    end: \"false\"", "takes for an end"},
+		{"keepActive: true", "extensions: [{extensionid: mine}]", "names no extension"},
+	}
+	expectOneFinding(t, check.Options{Target: check.SubFlow}, "Error", mistakes)
+	expectOneFinding(t, check.Options{Target: check.Image}, "Warning", mistakes)
+	expectNothing(t, check.Options{Target: check.Image}, []string{"id: orders\n", "", "start: Wait\n", ""})
+}
+
+func TestWhatTheRuntimeIgnores(t *testing.T) {
+	expectWarnings(t, []mistake{
+		{"keepActive: true", "retries: [{name: r, multiplier: 2, jitter: 0.1, delay: soon}]", "is never retried. [retries-ignored]"},
+		{"keepActive: true", "retries: retries.json", "never retried"},
+		{"keepActive: true", "autoRetries: true", "never retried"},
+		{"sleep: {before: PT1S}", "retryRef: undefined\n        nonRetryableErrors: 5", "never retried. [retries-ignored] To retry"},
+		{"sleep: {before: PT1S}", "retryRef: r\n        retryableErrors: [busy]", "in one more place"},
+		{"start: Wait", "start: {stateName: Wait, schedule: {cron: hourly}}", "never starts by itself. [schedule-ignored]"},
+		{"data: {}\n    end: true", "data: {}\n    end: {continueAs: next}", "[continue-as-ignored]"},
+		{"  workflowExecTimeout:", "  stateExecTimeout: soon\n  workflowExecTimeout:", "a state never times out. [timeout-ignored]"},
+		{"eventTimeout: P1D", "actionExecTimeout: P3W", "an action never times out"},
+		{"- name: post", "- timeouts: {branchExecTimeout: PT1S}", "a branch never times out"},
+		{"duration: P30D", "duration: P30D\n    runBefore: Nowhere", "no state runs"},
+		{"duration: P30D", "duration: P30D\n    interrupt: false", "always aborted"},
+		{"type: event", "type: event\n    timeouts: {eventTimeout: P3M}", "no wait to time out"},
+		{"type: switch", "type: switch\n    timeouts: {eventTimeout: PT1H}", "never waits"},
+		{"type: foreach", "type: foreach\n    mode: sequential", "[mode-ignored]"},
+		{"type: foreach", "type: foreach\n    batchSize: 0", "start at once"},
+		{"type: operation", "type: operation\n    actionMode: parallel", "one after the other"},
+		{"    completionType: atLeast\n", "", "waits for all its branches"},
+		{"refName: charge", "refName: charge\n          invoke: async", "always waited for"},
+		{"subFlowRef: post", "subFlowRef: {workflowId: post, onParentComplete: continue}", "[mode-ignored]"},
+		{"subFlowRef: post", "subFlowRef: {workflowId: post, version: v2}", "[subflow-version-ignored]"},
+		{"triggerEventRef: shipped", "triggerEventRef: shipped, resultEventRef: x", "[result-event-ignored]"},
+		{"type: sleep", "type: sleep\n    onErrors: [{errorRef: x, transition: Nowhere}]", "[on-errors-ignored]"},
+		{"        end: true", "        end: {compensate: true}", "[compensate-ignored]"},
+		{"functionRef: weigh", "functionRef: {refName: weigh, arguments: {a: 1}}", "[arguments-ignored]"},
+		{"bank.yaml#charge", "bank.yaml#query#a\n    type: graphql", "[function-does-nothing]"},
+		{"operation: sysout", "operation: sysot", `Did you mean "sysout"? [needs-add-on]`},
+		{"operation: sysout", "operation: specs/log.yaml#log", "set type: rest"},
+		{"operation: sysout", "operation: rest:https://example.com/log", "[rest-method]"},
+		{"refName: log", "refName: rpc:division", "add-on"},
+	}...)
+}
+
+func TestOtherWarnings(t *testing.T) {
+	expectWarnings(t, []mistake{
+		{"data: {}\n    end: true", "data: {}\n    transition: Report", "[endless-loop]"},
+		{"    defaultCondition:\n      transition: Pay\n", "", "[no-default-condition]"},
+		{"type: switch", "type: switch\n    stateDataFilter: {input: .order}", "[switch-input-filter]"},
+		{"[placed]", "[shipped]", "[awaits-produced-event]"},
+		{"  - name: weigh", "  - {name: spare, type: expression, operation: .a +}\n  - name: weigh", "is not valid jq"},
+		{"type: sleep", "type: sleep\n    owner: ann", "is not a known key, so it has no effect. [unknown-key]"},
+		{"type: callback", "type: callback\n    eventTimeout: PT1S", "does not belong here"},
+		{"sleep: {before: PT1S}", "retry: patiently", "[unknown-key]"},
+		{"toStateData: .order", "fromStateData: .order", "does not belong here"},
+		{"id: orders", "author: Ann", "[unknown-key]"},
+		{"id: orders", "status: draft", "[unknown-key]"},
+		{"id: orders", "x-id: a", "[unknown-key]"},
+		{"id: orders", "namespace: shop", "[unknown-key]"},
+		{"id: orders", "dataOutputSchema: a.json", "[unknown-key]"},
+		{"type: event", "type: event\n    env: prod", "[unknown-key]"},
+	}...)
+	for want, findings := range map[string][]finding.Finding{
+		"[subflow-not-deployed]": findingsWith(check.Options{Alone: true}, orders(t)),
+		"[numeric-version]":      findingsOf(tree.With(parse(t, orders(t)), 1.1, "version")),
+		"[loop-to-start]":        findingsOf("states: [{name: A, type: switch, dataConditions: [{condition: .a, transition: A}], defaultCondition: {end: true}}]"),
 	} {
-		if got := report(check(flow)); got != want {
+		if finding.HasError(findings) || !strings.Contains(report(findings), want) {
+			t.Errorf("got:\n%s\nwant %s", report(findings), want)
+		}
+	}
+}
+
+func TestLegalWorkflowsHaveNoFindings(t *testing.T) {
+	expectNothing(t, asOrders, [][]string{
+		{},
+		{"transition: Approve", "transition: Approve\n      - {condition: .again, transition: Route}"},
+		{"end: true", "end: {}"},
+		{"end: true", `end: "true"`, "keepActive: true", `keepActive: "True"`, "usedForCompensation: true", `usedForCompensation: "true"`},
+		{"transition: Route", "transition: Route\n    end: false"},
+		{"- name: post\n        actions:\n          - subFlowRef: post", "- {}"},
+		{"type: inject\n    data: {}", "type: operation"},
+		{"type: inject\n    usedForCompensation: true\n    data:", "type: operation\n    usedForCompensation: true\n    onErrors: [{errorRef: busy, transition: Report}]\n    metadata:", "      empty: {text: \"\", list: [], object: {}, zero: 0, flag: false}\n", ""},
+		{"    compensatedBy: Refund\n", ""},
+		{"    code: \"503\"\n", ""},
+		{"  - name: weigh", "  - {name: spare, operation: not-called}\n  - name: weigh"},
+		{"type: operation", "type: operation\n    actionMode: sequential", "type: foreach", "type: foreach\n    mode: parallel", "keepActive: true", "autoRetries: false"},
+		{"PT5S", "${ .wait }", "P1D", ".wait", "PT1S", "$SECRET.wait"},
+		{"numCompleted: 1", "numCompleted: .quorum"},
+		{"subFlowRef: post", "subFlowRef: com.my-shop.post_2"},
+		{"operation: sysout", "operation: sysout:INFO"},
+		{"operation: sysout", "operation: rest:post:https://example.com/log"},
+		{"{username: teller, password: hunter2}", "{secret: bank}"},
+		{"name: is-large", "name: is (very) large", "${ fn:is-large }", "fn:is (very) large"},
+		{"id: orders", "expressionLang: jsonpath", ".total == 0", `"{{ $.a[?(@.b)] }}"`},
+	}...)
+}
+
+func TestMessagesNameThePlace(t *testing.T) {
+	text := edit(t, orders(t), "transition: Ship", "transiton: Shipp", "[placed]", "[lazy]", "type: custom", "typ: custom")
+	for want, flow := range map[string]any{
+		`Error: line 44: functions[1].typ is not a known key. Did you mean "type"? [misspelt-key]
+Error: line 57, state "Wait": onEvents[0].eventRefs[0] "lazy" is not an event. [undefined-name]
+Error: line 110, state "Pack": transiton is not a known key. Did you mean "transition"? [misspelt-key]
+Error: line 110, state "Pack": transiton "Shipp" is not a state. Did you mean "Ship"? [undefined-name]`: text,
+		`Error: functions[1].typ is not a known key. Did you mean "type"? [misspelt-key]
+Error: states[0].onEvents[0].eventRefs[0], state "Wait": eventRefs[0] "lazy" is not an event. [undefined-name]
+Error: states[4].transiton, state "Pack": transiton is not a known key. Did you mean "transition"? [misspelt-key]
+Error: states[4].transiton, state "Pack": transiton "Shipp" is not a state. Did you mean "Ship"? [undefined-name]`: parse(t, text),
+		`Error: line 1, state "A": the state has no data, which is required. [missing-key]
+Error: line 1, state "A": states[1] has no data, which is required. [missing-key]
+Error: line 1, state "A": name "A" is a duplicate of states[0].name. [duplicate-name]`: `states: [&a {name: A, type: inject, end: true}, *a]`,
+		"Error: has no states, which is required. [missing-key]": map[string]any{},
+	} {
+		if got := report(findingsOf(flow)); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}
 }
 
-func TestTheResourceCanNameTheLanguage(t *testing.T) {
-	text := edit(t, orders(t), ".total == 0", "$.total")
-	if document := load(t, text); hasError(document.WithLanguage("jsonpath").Check("")) || !hasError(document.Check("")) {
-		t.Error("the language is not used, or sticks to the document")
+func TestFindingsInAnInlinedFileNameThatFile(t *testing.T) {
+	document := load(t, "# orders\nfunctions: defs.yaml\nstates: [{name: A, type: operation, actions: [{functionRef: f}], transition: Ship}]\n").Named("a.sw.yaml")
+	if got := document.Includes(); !maps.Equal(got, map[string]string{"functions": "defs.yaml"}) {
+		t.Errorf("Includes: %v", got)
 	}
-	if !hasError(load(t, "expressionLang: jq\n"+text).WithLanguage("jsonpath").Check("")) {
-		t.Error("the workflow's own language does not win")
+	const want = `Error: a.sw.yaml line 3, state "A": transition "Ship" is not a state. [undefined-name]
+Error: defs.yaml line 3: functions[0].operation is not of the form file#operationId. [invalid-operation]`
+	for _, text := range []string{"functions:\n- name: f\n  operation: a", "# bare\n- name: f\n  operation: a"} {
+		inlined, _ := document.Inline("functions", "defs.yaml", text)
+		if got := report(inlined.Check(asOrders)); got != want {
+			t.Errorf("got:\n%s", got)
+		}
+		if text := inlined.Text(); !strings.HasPrefix(text, "# orders\n") || load(t, text).Model().Function("f") == nil {
+			t.Errorf("Text: %s", text)
+		}
+	}
+	if inlined, findings := document.Inline("functions", "defs.yaml", "a: 1\na: 2"); inlined != nil || report(findings) != `Error: defs.yaml line 2: duplicate key "a".` {
+		t.Errorf("got %s", report(findings))
+	}
+}
+
+func TestTheResourcesLanguageWins(t *testing.T) {
+	text := edit(t, orders(t), ".total == 0", "$.total")
+	if got := findingsWith(check.Options{Language: "jsonpath"}, "expressionLang: jq\n"+text); got != nil {
+		t.Errorf("as jsonpath: %s", report(got))
+	}
+	if !finding.HasError(findingsWith(check.Options{Language: "jq"}, "expressionLang: jsonpath\n"+text)) {
+		t.Error("as jq: no error")
 	}
 }
 
@@ -300,7 +419,7 @@ func TestEverySlipInAKeyIsAnError(t *testing.T) {
 				slipped := maps.Clone(object)
 				delete(slipped, key)
 				slipped[slip] = value
-				if findings := check(s.with(slipped)); hasError(findings) == isData {
+				if findings := findingsOf(s.with(slipped)); finding.HasError(findings) == (isData && key != "message") {
 					t.Errorf("%s.%s gives:\n%s", s.path, slip, report(findings))
 				}
 			}
@@ -309,39 +428,34 @@ func TestEverySlipInAKeyIsAnError(t *testing.T) {
 }
 
 func TestUnknownValuesRaiseNoAlarmAndHideNoMistake(t *testing.T) {
-	if document := load(t, tree.Unknown{}); len(document.Check("a")) > 0 || document.Flow() != nil || len(document.Header()) > 0 {
+	if document := load(t, tree.Unknown{}); len(document.Check(asOrders)) > 0 || document.Flow(stored.Form{}) != nil || len(document.Header()) > 0 {
 		t.Error("something is known of an unknown workflow")
 	}
-	for _, s := range spots(parse(t, edit(t, orders(t), "PT2S", "soon"))) {
-		findings := check(s.with(tree.Unknown{}))
-		want := 1
-		if slices.Contains([]string{".retries", ".retries[0]", ".retries[0].delay"}, s.path) {
-			want = 0
-		}
-		if len(findings) != want {
-			t.Errorf("an unknown %s gives:\n%s", s.path, report(findings))
+	for _, s := range spots(parse(t, edit(t, orders(t), "P30D", "soon"))) {
+		for _, target := range []check.Target{check.Operator, check.SubFlow} {
+			want := 1
+			if strings.HasPrefix(s.path, ".timeouts") {
+				want = 0
+			}
+			if findings := findingsWith(check.Options{Target: target}, s.with(tree.Unknown{})); len(findings) != want {
+				t.Errorf("an unknown %s gives:\n%s", s.path, report(findings))
+			}
 		}
 	}
 }
 
-func TestTimeoutsAreCheckedWhileTheTypeIsUnknown(t *testing.T) {
-	state := map[string]any{"name": "A", "type": tree.Unknown{}, "timeouts": map[string]any{"eventTimeout": "5s", "branchExecTimeout": "PT1S"}}
-	if findings := check(map[string]any{"states": []any{state}}); len(findings) != 1 || !strings.Contains(findings[0].Summary, `"5s"`) {
-		t.Errorf("got:\n%s", report(findings))
-	}
-}
-
-func TestNoFindingShowsAValueUnderAuth(t *testing.T) {
+func TestNoFindingShowsASecret(t *testing.T) {
+	const call = "states:\n- name: A\n  type: operation\n  actions:\n  - functionRef:\n      refName: f\n      arguments:\n        auth: %[1]s"
 	for _, secret := range []string{
 		"hunter2", "${ hunter2 }", "${ hunter2 hunter2 }", "${ $hunter2 }", "${ fn:hunter2 }", "${ hunter2", "[hunter2]", "*hunter2",
-		"!hunter2 a", "!!int hunter2", `"hunter2`, "@hunter2", "a: hunter2",
+		"!hunter2 a", "!!int hunter2", `"hunter2`, "@hunter2", "a: hunter2", "$WORKFLOW.hunter2",
 	} {
 		for _, auth := range []string{
 			"auth: %[1]s", "auth:\n- %[1]s", "auth:\n- name: %[1]s\n- name: %[1]s", "auth:\n- scheme: %[1]s", "auth:\n- properties: %[1]s",
-			"auth:\n- properties:\n    password: %[1]s", "auth:\n- name: %[1]s\nfunctions: [{authRef: hunter}]", `{"auth": %[1]s`,
+			"auth:\n- properties:\n    password: %[1]s", `{"auth": %[1]s`, call,
 		} {
 			flow := fmt.Sprintf(auth, secret)
-			if findings := check(flow); len(findings) == 0 || strings.Contains(fmt.Sprint(findings), "hunter2") {
+			if findings := findingsOf(flow); len(findings) == 0 || strings.Contains(fmt.Sprint(findings), "hunter2") {
 				t.Errorf("%q gives %v", flow, findings)
 			}
 		}

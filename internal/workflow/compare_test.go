@@ -6,7 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/grammar"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 func TestSame(t *testing.T) {
@@ -16,8 +20,9 @@ func TestSame(t *testing.T) {
 	}{
 		"a long transition":        {"transition: Route", "transition: {nextState: Route, compensate: false}", true},
 		"a long end":               {"end: true", "end: {terminate: true}", true},
-		"a long function":          {"functionRef: log", "functionRef: {refName: log, invoke: sync, arguments: {}}", true},
+		"a long function":          {"functionRef: weigh", "functionRef: {refName: weigh, invoke: sync, arguments: {}}", true},
 		"a short default":          {"defaultCondition:\n      transition: Pay", "defaultCondition: Pay", true},
+		"a quoted boolean":         {"end: true", `end: "true"`, true},
 		"the server's defaults":    {"source: shop", "source: shop\n    kind: consumed\n    dataOnly: true", true},
 		"an empty list":            {"duration: PT5S", "duration: PT5S\n    onErrors: []", true},
 		"an end that is false":     {"transition: Route", "transition: Route\n    end: false", true},
@@ -32,37 +37,37 @@ func TestSame(t *testing.T) {
 		"a default in data":        {"amount:", "invoke: sync\n            amount:", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a, b := load(t, orders(t)).Flow(), load(t, edit(t, orders(t), test.old, test.new)).Flow()
-			if Same(a, b) != test.same || Same(b, a) != test.same || Holds(a, b) != test.same || Holds(b, a) != test.same {
-				t.Errorf("Same: %t and %t, Holds: %t and %t, want %t", Same(a, b), Same(b, a), Holds(a, b), Holds(b, a), test.same)
+			a, b := load(t, fullOrders(t)).Flow(stored.Form{}), load(t, edit(t, fullOrders(t), test.old, test.new)).Flow(stored.Form{})
+			if stored.Same(a, b) != test.same || stored.Same(b, a) != test.same || stored.Holds(a, b) != test.same || stored.Holds(b, a) != test.same {
+				t.Errorf("Same: %t and %t, Holds: %t and %t, want %t", stored.Same(a, b), stored.Same(b, a), stored.Holds(a, b), stored.Holds(b, a), test.same)
 			}
 		})
 	}
 	t.Run("no start means the first state", func(t *testing.T) {
 		flow := func(start string) map[string]any { return parse(t, start+"\nstates: [{name: A}, {name: B}]") }
-		if !Same(flow(""), flow("start: A")) || Same(flow(""), flow("start: B")) {
+		if !stored.Same(flow(""), flow("start: A")) || stored.Same(flow(""), flow("start: B")) {
 			t.Error("it does not")
 		}
 	})
 }
 
 func TestALossOnTheAuthorsSpellingIsAnEdit(t *testing.T) {
-	want := load(t, lossyOrders(t)).Flow()
+	want := load(t, lossyOrders(t)).Flow(stored.Form{})
 	losses := []string{
 		"dataOnly: false", "dataOnly: true", "exclusive: false", "exclusive: true", "useData: false", "useData: true",
 		"useResults: false", "useResults: true", "0.123456789", "0.123457", "1234567890123456789", "1234567890123456800",
-		"    owner: ann\n", "", "end: false", "end: {}",
+		"    owner: ann\n", "",
 	}
 	for i := 0; i < len(losses); i += 2 {
-		if Holds(want, load(t, edit(t, lossyOrders(t), losses[i:i+2]...)).Flow()) {
+		if stored.Holds(want, load(t, edit(t, lossyOrders(t), losses[i:i+2]...)).Flow(stored.Form{})) {
 			t.Errorf("the loss of %q is forgiven", losses[i])
 		}
 	}
-	live := load(t, edit(t, lossyOrders(t), losses...)).Flow()
-	if Holds(want, live) {
+	live := load(t, edit(t, lossyOrders(t), losses...)).Flow(stored.Form{})
+	if stored.Holds(want, live) {
 		t.Error("all losses together are forgiven")
 	}
-	if !Holds(want, rewrites(t, live)[0]) {
+	if !stored.Holds(want, rewrites(t, live)[0]) {
 		t.Error("they are not forgiven in the operator's spelling")
 	}
 }
@@ -89,18 +94,18 @@ func changed(value any) (any, bool) {
 func TestWriteBacksHoldAndEditsDoNot(t *testing.T) {
 	for _, s := range goodWorkflows(t) {
 		t.Run(s.name, func(t *testing.T) {
-			want := load(t, s.flow).Flow()
+			want := load(t, s.flow).Flow(stored.Form{})
 			for writeBacks, live := range append([]map[string]any{want}, rewrites(t, want)...) {
-				if !Holds(want, live) {
+				if !stored.Holds(want, live) {
 					t.Fatalf("%d write-backs count as drift:\n%s", writeBacks, toJSON(t, live))
 				}
-				plain := load(t, Plain(live))
-				if !Same(plain.Flow(), live) || Same(want, live) && hasError(plain.WithLanguage("jsonpath").Check("")) {
-					t.Errorf("Plain after %d write-backs: %v\n%s", writeBacks, plain.Check(""), toJSON(t, Plain(live)))
+				plain := load(t, stored.Plain(live))
+				if !stored.Same(plain.Flow(stored.Form{}), live) || stored.Same(want, live) && finding.HasError(plain.Check(check.Options{Language: "jsonpath"})) {
+					t.Errorf("Plain after %d write-backs: %v\n%s", writeBacks, plain.Check(check.Options{}), toJSON(t, stored.Plain(live)))
 				}
 				for _, spot := range spots(live) {
 					// Setting a flag back to the author's false undoes the operator's change.
-					if other, ok := changed(spot.value); ok && Holds(want, spot.with(other)) && (other != false || !Same(want, spot.with(other))) {
+					if other, ok := changed(spot.value); ok && stored.Holds(want, spot.with(other)) && (other != false || !stored.Same(want, spot.with(other))) {
 						t.Errorf("after %d write-backs, %s = %v is no drift", writeBacks, spot.path, other)
 					}
 				}
@@ -110,13 +115,13 @@ func TestWriteBacksHoldAndEditsDoNot(t *testing.T) {
 }
 
 func TestPlainUndoesTheOperatorsSpelling(t *testing.T) {
-	want := parse(t, edit(t, orders(t), "    source: \"\"\n", ""))
+	want := parse(t, edit(t, fullOrders(t), "    source: \"\"\n", ""))
 	for key := range want {
-		if workflowShape.field(key).is(fileOnly) {
+		if grammar.Workflow.Field(key).Is(grammar.FileOnly) {
 			delete(want, key)
 		}
 	}
-	if got := Plain(rewrites(t, load(t, want).Flow())[1]); !tree.Equal(got, want) {
+	if got := stored.Plain(rewrites(t, load(t, want).Flow(stored.Form{}))[1]); !tree.Equal(got, want) {
 		t.Errorf("got %s", toJSON(t, got))
 	}
 }
@@ -139,7 +144,7 @@ func TestDriftedChangesOnlyTheEdit(t *testing.T) {
 		"a short form that grows": {lossyOrders(t), []string{"transition: Pack", "transition:\n      compensate: true\n      nextState: Pack"}},
 		"an expanded short form":  {lossyOrders(t), []string{"PT1H", "PT2H", "order.json", "other.json"}},
 		"the header":              {lossyOrders(t), []string{"name: Orders\n", "", "version: 1.10", `version: "1.20"`}},
-		"CRLF and a mark":         {"\ufeff" + strings.ReplaceAll(orders(t), "\n", "\r\n"), []string{"PT2S", "PT3S", "Attempts: 5", "Attempts: 5\r\n    maxDelay: PT9S"}},
+		"CRLF and a mark":         {"\ufeff" + strings.ReplaceAll(fullOrders(t), "\n", "\r\n"), []string{"PT2S", "PT3S", "Attempts: 5", "Attempts: 5\r\n    maxDelay: PT9S"}},
 		"a value in JSON":         {asJSON, []string{`"PT5S"`, `"PT6S"`}},
 		"a last key in JSON":      {asJSON, []string{`"maxAttempts": 5,` + "\n\t\t\t" + `"name": "patiently"`, `"maxAttempts": 5,` + "\n\t\t\t" + `"name": "patiently",` + "\n\t\t\t" + `"maxDelay": "PT9S"`}},
 		"a merged key":            {anchored, []string{"name: B\n", "name: B\n    duration: PT2S\n"}},
@@ -150,11 +155,11 @@ func TestDriftedChangesOnlyTheEdit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := edit(t, test.text, test.edits...)
 			edited := load(t, want)
-			for writeBacks, live := range append([]map[string]any{edited.Flow()}, rewrites(t, edited.Flow())...) {
-				if got := load(t, test.text).Drifted(live, edited.Header()); got != want {
+			for writeBacks, live := range append([]map[string]any{edited.Flow(stored.Form{})}, rewrites(t, edited.Flow(stored.Form{}))...) {
+				if got := load(t, test.text).Drifted(stored.Form{}, live, edited.Header()); got != want {
 					t.Errorf("after %d write-backs:\n%s", writeBacks, got)
 				}
-				got := load(t, parse(t, test.text)).Drifted(live, edited.Header())
+				got := load(t, parse(t, test.text)).Drifted(stored.Form{}, live, edited.Header())
 				if !tree.Equal(got, parse(t, want)) {
 					t.Errorf("as an object, after %d write-backs:\n%s", writeBacks, toJSON(t, got))
 				}
@@ -173,10 +178,10 @@ func TestDriftedDescribesAnyCluster(t *testing.T) {
 	for i, s := range goodWorkflows(t) {
 		t.Run(s.name, func(t *testing.T) {
 			document := load(t, s.flow)
-			want := document.Flow()
+			want := document.Flow(stored.Form{})
 			spellings := append(rewrites(t, want), want, map[string]any{}, nil)
 			for _, live := range spellings[:3] {
-				if got := document.Drifted(live, document.Header()); !tree.Equal(got, s.flow) {
+				if got := document.Drifted(stored.Form{}, live, document.Header()); !tree.Equal(got, s.flow) {
 					t.Errorf("with no edit, got:\n%v", got)
 				}
 			}
@@ -188,21 +193,21 @@ func TestDriftedDescribesAnyCluster(t *testing.T) {
 					changes += change + "; "
 				}
 				// The CRD prunes what a closed object does not have.
-				live = storableObject(workflowShape, live, false)
+				live = stored.Form{}.Flow(live)
 				if slices.ContainsFunc(spots(live), isNumericVersion) {
 					continue
 				}
-				drifted := load(t, document.Drifted(live, document.Header()))
-				if !Holds(drifted.Flow(), live) || !Holds(want, live) && Same(drifted.Flow(), want) {
-					t.Errorf("%s is not described by:\n%v", changes, document.Drifted(live, nil))
+				drifted := load(t, document.Drifted(stored.Form{}, live, document.Header()))
+				if !stored.Holds(drifted.Flow(stored.Form{}), live) || !stored.Holds(want, live) && stored.Same(drifted.Flow(stored.Form{}), want) {
+					t.Errorf("%s is not described by:\n%v", changes, document.Drifted(stored.Form{}, live, nil))
 				}
-				if !Same(load(t, Plain(live)).Flow(), live) {
+				if !stored.Same(load(t, stored.Plain(live)).Flow(stored.Form{}), live) {
 					t.Errorf("%s: Plain changes the meaning", changes)
 				}
-				drifted.Check("")
+				drifted.Check(check.Options{})
 				drifted.Diagram()
 			}
-			if !tree.Equal(document.Flow(), want) {
+			if !tree.Equal(document.Flow(stored.Form{}), want) {
 				t.Error("the document was changed")
 			}
 		})
@@ -214,9 +219,9 @@ func TestDriftedCutsOffWhatLoadWouldRefuse(t *testing.T) {
 	for range 500 {
 		deep = []any{deep}
 	}
-	for _, flow := range []any{orders(t), parse(t, orders(t))} {
-		drifted := load(t, load(t, flow).Drifted(map[string]any{"metadata": map[string]any{"deep": deep}}, nil))
-		if tree.Get(drifted.Flow(), "metadata", "deep") == nil {
+	for _, flow := range []any{fullOrders(t), parse(t, fullOrders(t))} {
+		drifted := load(t, load(t, flow).Drifted(stored.Form{}, map[string]any{"metadata": map[string]any{"deep": deep}}, nil))
+		if tree.Get(drifted.Flow(stored.Form{}), "metadata", "deep") == nil {
 			t.Error("the edit is not shown")
 		}
 	}

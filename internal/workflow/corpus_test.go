@@ -9,7 +9,9 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // sample is a public workflow with its expected verdict.
@@ -17,7 +19,12 @@ type sample struct {
 	name, reason string
 	accept       bool
 	flow         any
-	language     string
+	options      check.Options
+}
+
+// needsImage reports whether the workflow has something that only the gitops profile can run.
+func (s sample) needsImage() bool {
+	return strings.Contains(s.reason, "gitops-only")
 }
 
 func sharedFile(t testing.TB, path ...string) string {
@@ -47,66 +54,62 @@ func parse(t testing.TB, text string) map[string]any {
 	return tree.At[map[string]any](file.Value)
 }
 
+// corpus returns each workflow file as in the gitops profile, and each manifest as in its own.
 func corpus(t testing.TB) []sample {
 	t.Helper()
 	var samples []sample
-	for _, row := range strings.Split(strings.TrimSpace(sharedFile(t, "corpus", "index.tsv")), "\n")[1:] {
+	for _, row := range strings.Split(strings.TrimSpace(sharedFile(t, "corpus", "verdicts.tsv")), "\n")[1:] {
 		columns := strings.Split(row, "\t")
 		text := sharedFile(t, "corpus", columns[0])
-		s := sample{name: columns[0], accept: columns[1] == "accept", reason: columns[2], flow: text}
+		s := sample{name: columns[0], accept: columns[1] == "accept", reason: columns[2], flow: text, options: check.Options{Target: check.Image}}
 		if strings.HasPrefix(s.name, "manifests/") {
 			manifest := parse(t, text)
+			annotations := tree.Get(manifest, "metadata", "annotations")
 			s.flow = tree.Get(manifest, "spec", "flow")
-			s.language = tree.At[string](manifest, "metadata", "annotations", "sonataflow.org/expressionLang")
+			s.options.Language = tree.At[string](annotations, "sonataflow.org/expressionLang")
+			if tree.Get(annotations, "sonataflow.org/profile") != "gitops" {
+				s.options.Target = check.Operator
+			}
 		}
 		samples = append(samples, s)
 	}
 	return samples
 }
 
-// corpusWording maps the labels of the corpus's index to the words of our findings.
-var corpusWording = map[string]string{
-	"warn:unclosed-expression":            "does not end with }",
-	"warn:jq-undefined-function":          "unknown jq function",
-	"warn:switch-without-default":         "has no defaultCondition",
-	"warn:undeclared-namespaced-function": "is not in functions",
-	"warn:operator-flips-false":           "turns into true",
-	"warn:unknown-key":                    "does not belong here",
-	"drop:extensions":                     "are left out",
-	"operator-cannot-decode":              "arguments must be an object",
-	"crd-cannot-store":                    "constants cannot be used",
-	"no-states":                           "has no states",
-	"refers to other files":               "is a file name or URL",
-	"undefined-ref":                       `" is not a`,
-	"yaml-syntax":                         "not valid YAML",
-	"bad-duration":                        "is not an ISO 8601 duration",
+// corpusReasons maps the words of a verdict's reason to the name of our finding.
+var corpusReasons = map[string]string{
+	"warn:unclosed-expression":            "unclosed-expression",
+	"warn:jq-undefined-function":          "jq-function",
+	"warn:switch-without-default":         "no-default-condition",
+	"warn:undeclared-namespaced-function": "needs-add-on",
+	"warn:unknown-key":                    "unknown-key",
+	"no-states":                           "missing-key",
+	"refers to other files":               "file-reference",
+	"undefined-ref":                       "undefined-name",
+	"yaml-syntax":                         "",
+	"bad-duration":                        "invalid-duration",
+	"a handled error has no code":         "error-without-code",
+	"a state is unreachable":              "unreachable-state",
+	"has a default and no eventTimeout":   "missing-event-timeout",
 }
 
 func TestCorpusVerdicts(t *testing.T) {
 	for _, s := range corpus(t) {
-		t.Run(s.name, func(t *testing.T) {
-			document, findings := Load(s.flow)
-			if document != nil {
-				findings = document.WithLanguage(s.language).Check("")
+		findings := findingsWith(s.options, s.flow)
+		if finding.HasError(findings) == s.accept {
+			t.Errorf("%s (%s) gives:\n%s", s.name, s.reason, report(findings))
+		}
+		for words, name := range corpusReasons {
+			isExpected := func(f finding.Finding) bool { return f.Name == name && f.Warning == s.accept }
+			if strings.Contains(s.reason, words) && !slices.ContainsFunc(findings, isExpected) {
+				t.Errorf("%s: no finding for %q in:\n%s", s.name, words, report(findings))
 			}
-			unexpected := slices.Clone(findings)
-			for label, words := range corpusWording {
-				if !strings.Contains(s.reason, label) {
-					continue
-				}
-				matches := func(f finding.Finding) bool { return strings.Contains(f.Summary, words) && f.Warning == s.accept }
-				if !slices.ContainsFunc(findings, matches) {
-					t.Errorf("no finding for %s in %v", label, findings)
-				}
-				unexpected = slices.DeleteFunc(unexpected, matches)
+		}
+		if s.accept {
+			form := stored.Form{Prebuilt: s.options.Target == check.Image}
+			if refusals := stored.Unreadable(load(t, s.flow).Flow(form)); refusals != nil {
+				t.Errorf("%s is accepted, and the operator cannot read it: %v", s.name, refusals)
 			}
-			if s.accept && len(unexpected) > 0 {
-				t.Errorf("false alarms: %v", unexpected)
-			}
-			if !s.accept && !slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning }) {
-				t.Errorf("accepted, but: %s", s.reason)
-			}
-			t.Log(unexpected)
-		})
+		}
 	}
 }

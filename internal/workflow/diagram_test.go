@@ -12,15 +12,14 @@ func TestDiagram(t *testing.T) {
 	for _, line := range []string{
 		`s2{"Route<br/><i>switch</i>"}`,
 		`missing9["Nowhere<br/><i>not defined</i>"]`,
-		`start -->|"#48; 0/15 #42; #42; #42; ?"| s1`,
-		`start -.->|"workflow timeout"| s9`,
+		`start --> s1`,
 		`s2 -->|"fn#58;is-large"| s3`,
 		`s2 -->|"free"| finish`,
 		`s2 -->|"default"| s4`,
-		`s4 -.->|"error declined (compensate)"| finish`,
+		`s4 -.->|"error declined (compensate)"| s9`,
 		`s4 -.-o|"compensated by"| s8`,
 		`s6 --> missing9`,
-		`s7 -->|"(continue as feedback)"| finish`,
+		`s7 --> finish`,
 	} {
 		if !strings.Contains(got, "    "+line+"\n") {
 			t.Errorf("no line %s in:\n%s", line, got)

@@ -1,10 +1,11 @@
-// Package workflow reads, checks, compares and draws workflows of the Serverless
-// Workflow 0.8 language as SonataFlow runs it.
+// Package workflow loads a workflow of the Serverless Workflow 0.8 language, and ties together
+// the packages that read one:
 //
-// Everything here walks one table, the grammar in language.go. The operator decodes
-// workflows with sdk-go, so the tests hold that table to sdk-go's model and round
-// trip. The package itself does not call sdk-go, whose decoder reads files, fetches
-// URLs and can panic.
+//   - source parses its text, and keeps lines and comments
+//   - grammar is the table of its keys and types
+//   - model is the workflow as the Java runtime understands it, and jq the dialect of its expressions
+//   - check, diagram and run read that model
+//   - stored is the workflow as the cluster holds it
 //
 // All functions are safe for concurrent use and leave the trees they are given alone.
 package workflow
@@ -15,8 +16,11 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/diagram"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // HeaderKeys are the keys of a workflow file that become annotations.
@@ -26,14 +30,15 @@ var HeaderKeys = []string{"description", "version", "expressionLang", "name", "k
 type Document struct {
 	root     map[string]any // nil while the whole workflow is unknown
 	file     *source.File   // nil unless it was written as text
-	language string
+	fileName string
+	included map[string]*include // by the key that named the file
 }
 
 // Load reads YAML or JSON text, or a tree that may hold unknown values. It runs no
 // checks: its findings are those that keep it from returning a Document.
 func Load(flow any) (*Document, []finding.Finding) {
 	document := &Document{}
-	var problems []source.Problem
+	var problems []finding.Finding
 	switch value := flow.(type) {
 	case tree.Unknown:
 		return document, nil
@@ -42,10 +47,10 @@ func Load(flow any) (*Document, []finding.Finding) {
 			flow = document.file.Value
 		}
 	default:
-		problems = pastLimits(flow)
+		problems = source.CheckLimits(flow)
 	}
 	if len(problems) > 0 {
-		return nil, unreadable(problems)
+		return nil, problems
 	}
 	if findings := notAWorkflow(flow); findings != nil {
 		return nil, findings
@@ -67,50 +72,6 @@ func isVersion(keys []string) bool {
 		return key == "data" || key == "arguments" || key == "metadata" || key == "schema"
 	})
 	return key == "version" && (parent == "subFlowRef" || parent == "continueAs") && !inData
-}
-
-func pastLimits(flow any) []source.Problem {
-	switch size, depth := measure(flow); {
-	case depth > source.MaxDepth:
-		return []source.Problem{source.TooDeep}
-	case size > source.MaxBytes:
-		return []source.Problem{source.TooLarge}
-	}
-	return nil
-}
-
-// measure returns a lower bound of a tree's size as text, and its depth.
-func measure(value any) (size, depth int) {
-	add := func(key string, item any) {
-		itemSize, itemDepth := measure(item)
-		size, depth = size+len(key)+itemSize+1, max(depth, itemDepth)
-	}
-	switch value := value.(type) {
-	case string:
-		return len(value), 0
-	case []any:
-		for _, item := range value {
-			add("", item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			add(key, item)
-		}
-	default:
-		return 1, 0
-	}
-	return size, depth + 1
-}
-
-func unreadable(problems []source.Problem) []finding.Finding {
-	findings := make([]finding.Finding, len(problems))
-	for i, problem := range problems {
-		findings[i].Summary = problem.Text + "."
-		if problem.Line > 0 {
-			findings[i].Summary = fmt.Sprintf("line %d: %s.", problem.Line, problem.Text)
-		}
-	}
-	return findings
 }
 
 func notAWorkflow(flow any) []finding.Finding {
@@ -153,24 +114,55 @@ func (d *Document) Header() map[string]string {
 	return header
 }
 
-// WithLanguage returns the document with the expression language to assume if it names none.
-func (d *Document) WithLanguage(lang string) *Document {
-	changed := *d
-	changed.language = lang
-	return &changed
-}
-
-func (d *Document) usesJQ() bool {
-	if named := d.root["expressionLang"]; named != nil {
-		return named == "jq"
-	}
-	return d.language == "" || d.language == "jq"
-}
-
 // Model returns the workflow as the runtime understands it.
 func (d *Document) Model() *model.Workflow {
 	if d.root == nil {
 		return model.Resolve(tree.Unknown{})
 	}
 	return model.Resolve(d.root)
+}
+
+// Check returns every error and warning, in the order of the workflow. Unknown values are skipped.
+func (d *Document) Check(options check.Options) []finding.Finding {
+	if d.root == nil {
+		return nil
+	}
+	return d.Locate(check.Workflow(d.root, options)...)
+}
+
+// Diagram draws the workflow as a Mermaid flowchart. It draws what it can of one with mistakes.
+func (d *Document) Diagram() string {
+	return diagram.Mermaid(d.Model())
+}
+
+// Flow returns what goes in spec.flow, or nil while the whole workflow is unknown.
+func (d *Document) Flow(form stored.Form) map[string]any {
+	if d.root == nil {
+		return nil
+	}
+	return form.Flow(d.root)
+}
+
+// Extensions returns the workflow's extensions as written. They are in no spec.flow.
+func (d *Document) Extensions() any {
+	return d.root["extensions"]
+}
+
+// Drifted returns the document as it would have to read to describe the cluster's
+// flow and header: text if it was text, and a tree otherwise. Only what differs in
+// meaning is changed, so a plan shows the edit and nothing else.
+func (d *Document) Drifted(form stored.Form, live map[string]any, header map[string]string) any {
+	root, own := form.Drifted(d.root, live), d.Header()
+	for _, key := range HeaderKeys {
+		value, wanted := header[key]
+		if current, set := own[key]; wanted && (!set || current != value) {
+			root[key] = value
+		} else if set && !wanted {
+			delete(root, key)
+		}
+	}
+	if d.file == nil {
+		return root
+	}
+	return d.file.Rewrite(root)
 }

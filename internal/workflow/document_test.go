@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -23,7 +25,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"an empty second document":  clean + "---\n# nothing\n",
 		"a directive":               "%YAML 1.2\n---\n" + clean,
 		"anchors and merge keys":    edit(t, clean, "  - name: Refund\n    type: inject", "  - name: Refund\n    <<: &inject {type: inject, name: other}", "Report\n    type: inject", "Report\n    <<: [*inject]"),
-		"nulls for what is not set": edit(t, clean, "type: sleep", "type: sleep\n    transition:\n    actions: ~", "[busy]", "[busy, null]"),
+		"nulls for what is not set": edit(t, clean, "type: sleep", "type: sleep\n    transition:\n    actions: ~", "[placed]", "[placed, null]"),
 		"tab-indented JSON":         asJSON,
 		"JSON with a mark and CRLF": "\ufeff" + strings.ReplaceAll(asJSON, "\n", "\r\n"),
 		"JSON with escapes":         edit(t, asJSON, "specs/bank", `specs\/b\u0061nk`, `"1.10"`, "1.10"),
@@ -31,8 +33,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, want := load(t, flow), load(t, clean)
-			if !tree.Equal(got.Flow(), want.Flow()) || !maps.Equal(got.Header(), want.Header()) || len(got.Check("orders")) > 0 {
-				t.Errorf("got %v, %v, %v", got.Check("orders"), got.Header(), got.Flow())
+			if !tree.Equal(got.Flow(stored.Form{}), want.Flow(stored.Form{})) || !maps.Equal(got.Header(), want.Header()) || len(got.Check(asOrders)) > 0 {
+				t.Errorf("got %v, %v, %v", got.Check(asOrders), got.Header(), got.Flow(stored.Form{}))
 			}
 		})
 	}
@@ -44,11 +46,11 @@ func TestScalarsKeepTheirValue(t *testing.T) {
 		"010": int64(10), "0x1F": int64(31), "0o17": int64(15), "1e3": int64(1000), "1.10": 1.1, ".5": 0.5, "True": true, "~": nil,
 		"9007199254740993": int64(9007199254740993), "100000000000000000000": 1e20, "!!str 5": "5", `"5"`: "5", "заказ 注文": "заказ 注文",
 	} {
-		if got := load(t, "metadata:\n  on:\n    "+text).Flow(); !tree.Equal(got["metadata"], map[string]any{"on": want}) {
+		if got := load(t, "metadata:\n  on:\n    "+text).Flow(stored.Form{}); !tree.Equal(got["metadata"], map[string]any{"on": want}) {
 			t.Errorf("%s gives %#v, want %#v", text, got["metadata"], want)
 		}
 	}
-	if got := tree.Get(load(t, `{"metadata": {"a": "\ud83d\ude00"}}`).Flow(), "metadata", "a"); got != "😀" {
+	if got := tree.Get(load(t, `{"metadata": {"a": "\ud83d\ude00"}}`).Flow(stored.Form{}), "metadata", "a"); got != "😀" {
 		t.Errorf("a surrogate pair gives %q", got)
 	}
 }
@@ -68,10 +70,10 @@ states: [{owner: ann, timeouts: {stateExecTimeout: PT3S}, stateDataFilter: {owne
 dataInputSchema: {schema: s.json, failOnValidationErrors: true}
 timeouts: {workflowExecTimeout: {duration: PT1S}, stateExecTimeout: {total: PT2S}}
 states: [{owner: ann, timeouts: {stateExecTimeout: PT3S}, stateDataFilter: {}}]`
-	if got := document.Flow(); !tree.Equal(got, parse(t, mapped)) {
+	if got := document.Flow(stored.Form{}); !tree.Equal(got, parse(t, mapped)) {
 		t.Errorf("Flow: %v", got)
 	}
-	if got := document.UncheckedFlow(); !tree.Equal(got, parse(t, "owner: ann"+edit(t, mapped, "{}", "{owner: ann}"))) {
+	if got := document.Flow(stored.Form{KeepUnknownKeys: true}); !tree.Equal(got, parse(t, "owner: ann"+edit(t, mapped, "{}", "{owner: ann}"))) {
 		t.Errorf("UncheckedFlow: %v", got)
 	}
 	if got := document.Header(); !maps.Equal(got, map[string]string{"version": "1.10", "key": "k"}) {
@@ -170,18 +172,18 @@ func TestNothingIsReadOrFetched(t *testing.T) {
 	for _, location := range []string{server.URL, file, "file://" + file} {
 		for _, key := range []string{"functions", "events", "errors", "retries", "auth", "secrets", "constants", "timeouts"} {
 			for _, reference := range []map[string]any{{key: location}, {strings.ToUpper(key): location}, {key: []any{location, true}}} {
-				live := clean.Flow()
+				live := clean.Flow(stored.Form{})
 				maps.Copy(live, reference)
 				document := load(t, toJSON(t, live))
-				if !hasError(document.Check("")) || Holds(clean.Flow(), live) || Same(live, clean.Flow()) {
+				if len(document.Check(check.Options{})) == 0 || stored.Unreadable(live) == nil || stored.Holds(clean.Flow(stored.Form{}), live) || stored.Same(live, clean.Flow(stored.Form{})) {
 					t.Errorf("%v is taken for a definition", reference)
 				}
-				if strings.Contains(toJSON(t, []any{document.Flow(), document.Diagram(), Plain(live), clean.Drifted(live, nil)}), "noticed") {
+				if strings.Contains(toJSON(t, []any{document.Flow(stored.Form{}), document.Diagram(), stored.Plain(live), clean.Drifted(stored.Form{}, live, nil)}), "noticed") {
 					t.Errorf("%v was followed", reference)
 				}
 			}
 		}
-		check(edit(t, orders(t), "schemas/order.json", location, "specs/bank.yaml", location, ".total > 1000", `include "`+location+`"; .`))
+		findingsOf(edit(t, orders(t), "schemas/order.json", location, "specs/bank.yaml", location, ".total > 1000", `include "`+location+`"; .`))
 	}
 	if requests.Load() > 0 || opened() {
 		t.Errorf("%d requests, or the file was opened", requests.Load())

@@ -12,6 +12,8 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/grammar"
 )
 
 func orders(t testing.TB) string {
@@ -31,10 +33,25 @@ func edit(t testing.TB, text string, pairs ...string) string {
 	return text
 }
 
+// fullOrders adds to orders what the runtime ignores.
+func fullOrders(t testing.TB) string {
+	t.Helper()
+	return edit(t, orders(t),
+		"duration: P30D\n", "duration: P30D\n    runBefore: Report\n  stateExecTimeout: PT1H\n  actionExecTimeout: PT1M\n",
+		"events:\n", "retries:\n  - name: patiently\n    delay: PT2S\n    maxAttempts: 5\nevents:\n",
+		"start: Wait", "start:\n  stateName: Wait\n  schedule:\n    cron: 0 0/15 * * * ?",
+		"        sleep:", "        retryRef: patiently\n        retryableErrors: [busy]\n        sleep:",
+		"iterationParam: parcel\n", "iterationParam: parcel\n    batchSize: 2\n",
+		"subFlowRef: courier", "subFlowRef: {workflowId: courier, version: 2.0, invoke: async}",
+		"triggerEventRef: shipped,", "triggerEventRef: shipped, resultEventRef: approved,",
+		"{region: eu}\n", "{region: eu}\n      continueAs: feedback\n",
+	)
+}
+
 // lossyOrders has one of everything that the operator loses.
 func lossyOrders(t testing.TB) string {
 	t.Helper()
-	return edit(t, orders(t),
+	return edit(t, fullOrders(t),
 		"source: shop", "source: shop\n    dataOnly: false",
 		"type: event\n", "type: event\n    exclusive: false\n    owner: ann\n    end: false\n",
 		"toStateData: .order", "useData: false",
@@ -52,22 +69,25 @@ func load(t testing.TB, flow any) *Document {
 	return document
 }
 
-func check(flow any) []finding.Finding {
-	document, findings := Load(flow)
-	if document != nil {
-		findings = document.Check("orders")
-	}
-	return findings
+var asOrders = check.Options{ResourceName: "orders"}
+
+func findingsOf(flow any) []finding.Finding {
+	return findingsWith(asOrders, flow)
 }
 
-func hasError(findings []finding.Finding) bool {
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning })
+func findingsWith(options check.Options, flow any) []finding.Finding {
+	document, findings := Load(flow)
+	if document != nil {
+		findings = document.Check(options)
+	}
+	return findings
 }
 
 func report(findings []finding.Finding) string {
 	var lines []string
 	for _, f := range findings {
-		lines = append(lines, map[bool]string{false: "Error: ", true: "Warning: "}[f.Warning]+f.Summary)
+		line := map[bool]string{false: "Error: ", true: "Warning: "}[f.Warning] + f.Summary + " [" + f.Name + "]"
+		lines = append(lines, strings.TrimSuffix(line, " []"))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -85,13 +105,13 @@ func toJSON(t testing.TB, value any) string {
 func goodWorkflows(t testing.TB) []sample {
 	t.Helper()
 	samples := []sample{
-		{name: "orders", flow: orders(t)},
+		{name: "orders", flow: fullOrders(t)},
 		{name: "lossy orders", flow: lossyOrders(t)},
 		{name: "orders as JSON", flow: toJSON(t, parse(t, lossyOrders(t)))},
 		{name: "orders as an object", flow: parse(t, lossyOrders(t))},
 	}
 	if os.Getenv("KUBECR_SHARED_DIR") != "" {
-		samples = append(samples, slices.DeleteFunc(corpus(t), func(s sample) bool { return !s.accept })...)
+		samples = append(samples, slices.DeleteFunc(corpus(t), func(s sample) bool { return !s.accept || s.needsImage() })...)
 	}
 	return samples
 }
@@ -101,7 +121,7 @@ type spot struct {
 	path  string
 	key   string
 	value any
-	shape *shape                   // nil outside the grammar
+	shape *grammar.Shape           // nil outside the grammar
 	with  func(any) map[string]any // the tree with another value there, or without it
 }
 
@@ -114,9 +134,9 @@ func spots(root map[string]any) []spot {
 		found = append(found, s)
 		switch value := s.value.(type) {
 		case []any:
-			var inner *shape
+			var inner *grammar.Shape
 			if s.shape != nil {
-				inner = s.shape.item
+				inner = s.shape.Item
 			}
 			for i, item := range value {
 				visit(spot{fmt.Sprintf("%s[%d]", s.path, i), s.key, item, inner, func(other any) map[string]any {
@@ -129,9 +149,9 @@ func spots(root map[string]any) []spot {
 			}
 		case map[string]any:
 			for _, key := range slices.Sorted(maps.Keys(value)) {
-				var inner *shape
-				if s.shape != nil && s.shape.variant(value).field(key) != nil {
-					inner = s.shape.variant(value).field(key).shape
+				var inner *grammar.Shape
+				if s.shape != nil && s.shape.Variant(value).Field(key) != nil {
+					inner = s.shape.Variant(value).Field(key).Shape
 				}
 				visit(spot{s.path + "." + key, key, value[key], inner, func(other any) map[string]any {
 					object := maps.Clone(value)
@@ -143,7 +163,7 @@ func spots(root map[string]any) []spot {
 			}
 		}
 	}
-	visit(spot{value: root, shape: workflowShape, with: func(other any) map[string]any { return tree.At[map[string]any](other) }})
+	visit(spot{value: root, shape: grammar.Workflow, with: func(other any) map[string]any { return tree.At[map[string]any](other) }})
 	return found[1:]
 }
 
@@ -166,7 +186,7 @@ func mutate(random *rand.Rand, root map[string]any) (map[string]any, string) {
 	}
 	switch current := s.value.(type) {
 	case map[string]any:
-		if keys := slices.Sorted(maps.Keys(keyHomes())); random.IntN(3) > 0 {
+		if keys := slices.Sorted(maps.Keys(grammar.KeyHomes())); random.IntN(3) > 0 {
 			key := []string{donor.key, keys[random.IntN(len(keys))]}[random.IntN(2)]
 			object := maps.Clone(current)
 			object[key] = value
@@ -186,7 +206,7 @@ func mutate(random *rand.Rand, root map[string]any) (map[string]any, string) {
 // chain returns a workflow of n ordinary states.
 func chain(n int) string {
 	var text strings.Builder
-	text.WriteString("id: orders\nfunctions:\n  - name: call\n    operation: specs/api.yaml#call\nstates:\n")
+	text.WriteString("id: orders\nstart: Step 0\nfunctions:\n  - name: call\n    operation: specs/api.yaml#call\nstates:\n")
 	for i := range n {
 		exit := fmt.Sprintf("transition: Step %d", i+1)
 		if i == n-1 {

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // survives runs everything on a text, and checks the laws that hold for any text.
@@ -11,11 +13,11 @@ func survives(t *testing.T, text string) {
 	t.Helper()
 	document, findings := Load(text)
 	if document != nil {
-		findings = document.Check("orders")
+		findings = document.Check(asOrders)
 		document.Diagram()
 		other := load(t, "states:\n- name: a\n  end: true\n")
-		for mine, live := range map[*Document]map[string]any{document: other.Flow(), other: document.Flow()} {
-			if !Holds(load(t, mine.Drifted(live, nil)).Flow(), live) {
+		for mine, live := range map[*Document]map[string]any{document: other.Flow(stored.Form{}), other: document.Flow(stored.Form{})} {
+			if !stored.Holds(load(t, mine.Drifted(stored.Form{}, live, nil)).Flow(stored.Form{}), live) {
 				t.Errorf("%q: Drifted does not describe %v", text, live)
 			}
 		}
@@ -53,14 +55,15 @@ func FuzzLoad(f *testing.F) {
 }
 
 func FuzzStrings(f *testing.F) {
-	for _, seed := range []string{"${ fn:is-large | not }", `${ "a\(.b)" }`, "def f(g): $x | h(g; 1); f(.)", "R2/2030-01-01/PT1H", "0 0 12 ? * 6L 2030"} {
+	for _, seed := range []string{"${ fn:is-large | not }", `${ "a\(.b)" }`, "def f(g): $x | h(g; 1); f(.)", "P1Y2M3WT1.5H", `"Order " + .id +`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, finding := range check(map[string]any{
-			"start": map[string]any{"schedule": map[string]any{"interval": text, "cron": text}},
+		for _, finding := range findingsOf(map[string]any{
 			"states": []any{map[string]any{
 				"type": "sleep", "duration": text, "stateDataFilter": map[string]any{"input": text},
+			}, map[string]any{
+				"type": "operation", "actions": []any{map[string]any{"functionRef": map[string]any{"refName": text, "arguments": text}}},
 			}},
 		}) {
 			if strings.Contains(finding.Summary, "\n") {

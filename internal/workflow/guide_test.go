@@ -13,7 +13,7 @@ func TestTheGuidesExamplesAreTrue(t *testing.T) {
 		t.Fatalf("only %d examples are followed by their result", len(examples))
 	}
 	for _, example := range examples {
-		flow, got, want := example[1], report(check(example[1]))+"\n", example[3]
+		flow, got, want := example[1], report(findingsOf(example[1]))+"\n", example[3]
 		if example[2] == "mermaid" {
 			got = load(t, flow).Diagram()
 		}

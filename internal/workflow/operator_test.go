@@ -13,6 +13,7 @@ import (
 	"github.com/serverlessworkflow/sdk-go/v2/model"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/grammar"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
@@ -20,7 +21,7 @@ import (
 func rewrite(flow map[string]any) (rewritten map[string]any, err error) {
 	for key, value := range flow {
 		_, isText := value.(string)
-		if f := workflowShape.field(key); f == nil || isText && f.is(external) {
+		if f := grammar.Workflow.Field(key); f == nil || isText && f.Is(grammar.Includable) {
 			return nil, errors.New("sdk-go might read a file")
 		}
 	}
@@ -45,7 +46,7 @@ func rewrite(flow map[string]any) (rewritten map[string]any, err error) {
 		return nil, fmt.Errorf("%v", problems)
 	}
 	rewritten = tree.At[map[string]any](file.Value)
-	maps.DeleteFunc(rewritten, func(key string, _ any) bool { return workflowShape.field(key).is(fileOnly) })
+	maps.DeleteFunc(rewritten, func(key string, _ any) bool { return grammar.Workflow.Field(key).Is(grammar.FileOnly) })
 	return rewritten, nil
 }
 
@@ -88,48 +89,48 @@ func jsonFields(structs ...reflect.Type) map[string]reflect.Type {
 }
 
 func TestGrammarHasTheKeysOfTheOperatorsTypes(t *testing.T) {
-	var compare func(path string, s *shape, fields map[string]reflect.Type)
-	compare = func(path string, s *shape, fields map[string]reflect.Type) {
-		for _, f := range s.fields {
-			goType, found := fields[f.name]
-			delete(fields, f.name)
+	var compare func(path string, s *grammar.Shape, fields map[string]reflect.Type)
+	compare = func(path string, s *grammar.Shape, fields map[string]reflect.Type) {
+		for _, f := range s.Fields {
+			goType, found := fields[f.Name]
+			delete(fields, f.Name)
 			if !found {
-				if f.name != "extensions" && f.name != "$schema" {
-					t.Errorf("sdk-go has no %s.%s", path, f.name)
+				if f.Name != "extensions" && f.Name != "$schema" {
+					t.Errorf("sdk-go has no %s.%s", path, f.Name)
 				}
 				continue
 			}
-			inner := f.shape
-			if inner.kind == listKind {
-				inner, goType = inner.item, goType.Elem()
+			inner := f.Shape
+			if inner.Kind == grammar.List {
+				inner, goType = inner.Item, goType.Elem()
 			}
 			if goType.Kind() == reflect.Pointer {
 				goType = goType.Elem()
 			}
-			if enum, ok := reflect.Zero(goType).Interface().(interface{ KindValues() []string }); ok {
-				current := slices.DeleteFunc(enum.KindValues(), func(value string) bool { return retiredTypes[value] != "" })
-				if !slices.Equal(slices.Sorted(slices.Values(current)), slices.Sorted(slices.Values(inner.enum))) {
-					t.Errorf("%s.%s takes %v, and %v in sdk-go", path, f.name, inner.enum, enum.KindValues())
+			if enum, ok := reflect.Zero(goType).Interface().(interface{ KindValues() []string }); ok && f.Name != "expressionLang" {
+				current := slices.DeleteFunc(enum.KindValues(), func(value string) bool { return grammar.Replacement(value) != "" })
+				if !slices.Equal(slices.Sorted(slices.Values(current)), slices.Sorted(slices.Values(inner.Enum))) {
+					t.Errorf("%s.%s takes %v, and %v in sdk-go", path, f.Name, inner.Enum, enum.KindValues())
 				}
 			}
-			if inner.kind == objectKind && inner.variants == nil {
-				compare(path+"."+f.name, inner, jsonFields(goType))
+			if inner.Kind == grammar.Object && inner.Variants == nil {
+				compare(path+"."+f.Name, inner, jsonFields(goType))
 			}
 		}
 		for key := range fields {
 			t.Errorf("the grammar has no %s.%s", path, key)
 		}
 	}
-	compare("workflow", workflowShape, jsonFields(reflect.TypeFor[model.Workflow]()))
+	compare("workflow", grammar.Workflow, jsonFields(reflect.TypeFor[model.Workflow]()))
 	for wrapper, goType := range jsonFields(reflect.TypeFor[model.State]()) {
-		if stateType := strings.ToLower(strings.TrimSuffix(wrapper, "State")); isWrapper(wrapper) && retiredTypes[stateType] == "" {
-			variant := stateShape.variants[stateType]
+		if stateType := strings.ToLower(strings.TrimSuffix(wrapper, "State")); grammar.IsWrapper(wrapper) && grammar.Replacement(stateType) == "" {
+			variant := grammar.State.Variants[stateType]
 			compare(wrapper, variant, jsonFields(reflect.TypeFor[model.BaseState](), goType.Elem()))
 		}
 	}
 	for scheme, properties := range map[string]any{"basic": model.BasicAuthProperties{}, "bearer": model.BearerAuthProperties{}} {
 		fields := jsonFields(reflect.TypeFor[model.Auth]())
 		fields["properties"] = reflect.TypeOf(properties)
-		compare(scheme, authShape.variants[scheme], fields)
+		compare(scheme, grammar.Auth.Variants[scheme], fields)
 	}
 }

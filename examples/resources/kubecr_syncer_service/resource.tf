@@ -16,4 +16,9 @@ resource "kubecr_syncer_service" "this" {
       "workload-controller" = { spec = { replicas = 2 } }
     }
   }
+
+  # Options last only on a cluster that has no TektonConfig.
+  checks {
+    ignore = ["tekton-config"]
+  }
 }

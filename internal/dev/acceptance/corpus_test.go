@@ -1,16 +1,21 @@
 package acceptance
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -29,7 +34,7 @@ func corpusEntries(t *testing.T) []corpusEntry {
 		t.Skipf("%s is not set", testcluster.SharedDirVariable)
 	}
 	var entries []corpusEntry
-	for i, row := range strings.Split(strings.TrimSpace(textOfFile(t, dir, "corpus", "index.tsv")), "\n")[1:] {
+	for i, row := range strings.Split(strings.TrimSpace(textOfFile(t, dir, "corpus", "verdicts.tsv")), "\n")[1:] {
 		columns := strings.Split(row, "\t")
 		entries = append(entries, corpusEntry{
 			name: fmt.Sprintf("w%03d", i), file: columns[0], text: textOfFile(t, dir, "corpus", columns[0]),
@@ -43,10 +48,10 @@ func (e corpusEntry) isManifest() bool {
 	return filepath.Dir(e.file) == "manifests"
 }
 
-// arguments passes a workflow file as text, and a manifest's flow as an object.
+// arguments passes a workflow file as text in the gitops profile, and a manifest's flow as an object.
 func (e corpusEntry) arguments(t *testing.T, namespace string) kind.Arguments {
 	t.Helper()
-	args := kind.Arguments{"flow": e.text}
+	args := kind.Arguments{"flow": e.text, "profile": "gitops", "pod_template": map[string]any{"container": map[string]any{"image": "workflow:1"}}}
 	if e.isManifest() {
 		args = argumentsFor(sonataflow.Kind, fromYAML(t, e.text))
 	}
@@ -77,10 +82,30 @@ func (e corpusEntry) content(t *testing.T) map[string]any {
 		}
 		delete(flow, key)
 	}
-	for _, key := range []string{"id", "specVersion", "extensions"} {
+	for _, key := range []string{"id", "specVersion", "extensions", "constants"} {
 		delete(flow, key)
 	}
-	return map[string]any{"metadata": map[string]any{"annotations": annotations}, "spec": withLongForms(map[string]any{"flow": flow})}
+	return map[string]any{"metadata": map[string]any{"annotations": annotations}, "spec": withLongForms(map[string]any{"flow": asStored(flow)})}
+}
+
+// asStored reads the corpus's quoted booleans, and drops what the operator cannot take.
+func asStored(value any) any {
+	for _, item := range tree.At[[]any](value) {
+		asStored(item)
+	}
+	object := tree.At[map[string]any](value)
+	for key, item := range object {
+		_, isObject := item.(map[string]any)
+		switch isFlag := slices.Contains([]string{"end", "terminate", "compensate", "usedForCompensation", "exclusive", "keepActive", "dataOnly"}, key); {
+		case key == "arguments" && !isObject, key == "end" && item == false:
+			delete(object, key)
+		case isFlag && (item == "true" || item == "false"):
+			object[key] = item == "true"
+		case key != "data" && key != "arguments":
+			asStored(item)
+		}
+	}
+	return value
 }
 
 // withLongForms spells out the short forms that the CRD does not take.
@@ -97,7 +122,7 @@ func withLongForms(spec map[string]any) map[string]any {
 	return spec
 }
 
-func appliesCorpus(t *testing.T, c *testcluster.Cluster, fits func(corpusEntry) bool) {
+func appliesCorpus(t *testing.T, c *testcluster.Cluster, fits func(corpusEntry) bool) (*workspace, []object) {
 	entries := slices.DeleteFunc(corpusEntries(t), func(e corpusEntry) bool { return !e.accept || !fits(e) })
 	if len(entries) == 0 {
 		t.Fatal("the corpus has nothing to apply")
@@ -109,17 +134,38 @@ func appliesCorpus(t *testing.T, c *testcluster.Cluster, fits func(corpusEntry) 
 	w := newWorkspace(t, providerBlock(c.Kubeconfig))
 	w.declare(resources)
 	w.apply()
+	var objects []object
 	for _, entry := range entries {
-		hasLeaves(t, entry.file+": ", objectIn(t, c, sonataflow.Kind, namespace, entry.name).read(), entry.content(t), nil)
+		o := objectIn(t, c, sonataflow.Kind, namespace, entry.name)
+		if objects = append(objects, o); !operator.IsReal() {
+			hasLeaves(t, entry.file+": ", o.read(), entry.content(t), nil)
+		}
 	}
 	w.plansNothing()
 	t.Logf("%d files applied", len(entries))
+	return w, objects
 }
 
-func TestValidateRefusesTheFaultyPublicWorkflows(t *testing.T) {
+func TestThePublicWorkflowsLeaveTheRealOperatorReconciling(t *testing.T) {
+	if !operator.IsReal() {
+		t.Skipf("%s is not set", operator.CheckoutVariable)
+	}
+	c, err := operator.Start(context.WithoutCancel(t.Context()), definition.Definitions(definition.Newest))
+	noError(t, err)
+	defer c.Close()
+	w, objects := appliesCorpus(t, c.Cluster, func(corpusEntry) bool { return true })
+	for _, o := range objects {
+		// One flow that the operator could not decode would keep it from reporting on any.
+		noError(t, wait.PollUntilContextTimeout(t.Context(), time.Second, 5*time.Minute, true, func(context.Context) (bool, error) {
+			return o.get("status", "conditions") != nil, nil
+		}))
+	}
+	w.plansNothing()
+}
+
+func TestValidateGivesEachPublicWorkflowItsVerdict(t *testing.T) {
 	t.Parallel()
-	entries := slices.DeleteFunc(corpusEntries(t), func(e corpusEntry) bool { return e.accept })
-	resources := map[string]any{}
+	entries, resources := corpusEntries(t), map[string]any{}
 	for _, entry := range entries {
 		resources["kubecr_sonataflow."+entry.name] = entry.arguments(t, "default")
 	}
@@ -127,8 +173,11 @@ func TestValidateRefusesTheFaultyPublicWorkflows(t *testing.T) {
 	w.declare(resources)
 	found := w.findings(1)
 	for _, entry := range entries {
-		if !slices.ContainsFunc(found, func(line string) bool { return strings.HasPrefix(line, "error: "+entry.name+": flow ") }) {
+		i := slices.IndexFunc(found, func(line string) bool { return strings.HasPrefix(line, "error: "+entry.name+": ") })
+		if i < 0 && !entry.accept {
 			t.Errorf("%s passed, but: %s", entry.file, entry.reason)
+		} else if i >= 0 && entry.accept {
+			t.Errorf("%s is refused: %s", entry.file, found[i])
 		}
 	}
 }

@@ -36,7 +36,7 @@ func TestAnEditOnTheClusterIsShownAndReverted(t *testing.T) {
 		"added":      {text, "", `{"spec": {"flow": {"keepActive": true}}}`, "- keepActive: true"},
 		"header":     {text, "", `{"metadata": {"annotations": {"sonataflow.org/description": "Edited"}}}`, "- description: Edited + description: Takes orders"},
 		"no-header":  {text, "", `{"metadata": {"annotations": {"sonataflow.org/description": null}}}`, "EOT + description: Takes orders"},
-		"profile":    {text, `profile = "gitops"`, `{"metadata": {"annotations": {"sonataflow.org/profile": "dev"}}}`, `profile = "dev" -> "gitops"`},
+		"profile":    {text, `profile = "preview"`, `{"metadata": {"annotations": {"sonataflow.org/profile": "dev"}}}`, `profile = "dev" -> "preview"`},
 		"label":      {text, `labels = { team = "shop" }`, `{"metadata": {"labels": null}}`, `+ "team" = "shop"`},
 		"annotation": {text, `annotations = { a = "b" }`, `{"metadata": {"annotations": {"a": "c"}}}`, `"a" = "c" -> "b"`},
 		"scalar":     {text, `pod_template = { replicas = 2 }`, `{"spec": {"podTemplate": {"replicas": 3}}}`, "replicas = 3 -> 2"},
@@ -158,7 +158,7 @@ kind: SonataFlow
 metadata:
   name: %s
   labels: {team: shop, tier: "1"}
-  annotations: {sonataflow.org/description: Takes orders, sonataflow.org/profile: gitops}
+  annotations: {sonataflow.org/description: Takes orders, sonataflow.org/profile: preview}
 spec:
   ` + existingFlow + `
   podTemplate:
@@ -192,7 +192,7 @@ func TestWhatIsRemovedAfterAnImportLeavesAndOthersFieldsStay(t *testing.T) {
 
 	w := newWorkspace(t, config(`
 		labels       = { team = "shop", tier = "1" }
-		profile      = "gitops"
+		profile      = "preview"
 		pod_template = { hostname = "orders", container = { ports = [{ containerPort = 80 }], resources = { limits = { memory = "1Gi" } } } }
 		sink { uri = "http://broker" }`)+
 		importBlockFor(sonataflow.Kind, "by-block", namespace+"/by-block")+importBlockFor(sonataflow.Kind, "wiped", namespace+"/wiped"))

@@ -28,12 +28,11 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 		spec, status map[string]any
 	}
 	subjects, resources := map[string]subject{}, map[string]any{}
-	add := func(k *kind.Kind, name string, spec, status map[string]any) kind.Arguments {
+	add := func(k *kind.Kind, name string, spec, status map[string]any) {
 		args := argumentsFor(k, kind.Object{"metadata": kind.Object{"name": name, "namespace": namespace}, "spec": spec})
 		address := "kubecr_" + k.TypeName + "." + name
 		subjects[address] = subject{k, objectIn(t, c, k, k.Ref(args).Namespace, name), spec, status}
 		resources[address] = args
-		return args
 	}
 	for _, k := range catalog.All {
 		full := tree.At[map[string]any](new(filler).fill(servedSchema(t, k, crds), k.Schema()))
@@ -44,8 +43,7 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 		case clusterprofile.Kind:
 			add(k, "all", spec, status)
 		case sonataflow.Kind:
-			// A flow with every field at once fits the CRD, but is no workflow.
-			add(k, "flow", map[string]any{"flow": spec["flow"]}, status)[kind.SkipValidation] = true
+			// A flow with every field at once fits the CRD, but is no workflow. The grammar's tests cover those fields.
 			spec["flow"] = fromYAML(t, existingFlow)["flow"]
 			add(k, "url", tree.With(tree.With(spec, nil, "persistence", "postgresql", "serviceRef"), nil, "persistence", "migrateDBOnStartUp"), status)
 			delete(spec, "podTemplate")

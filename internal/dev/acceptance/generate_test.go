@@ -24,7 +24,7 @@ const generatedFile = "generated.tf"
 const awkwardWorkflow = `
 metadata:
   labels: {empty: "", app.kubernetes.io/name: orders}
-  annotations: {sonataflow.org/profile: gitops, json: '{"b": 1,  "a": 2}', lines: "a\n  b\n", meta.helm.sh/release-name: shop}
+  annotations: {sonataflow.org/profile: preview, json: '{"b": 1,  "a": 2}', lines: "a\n  b\n", meta.helm.sh/release-name: shop}
 spec:
   flow:
     start: Log
@@ -121,7 +121,7 @@ status: {properties: [{name: by-controller, value: x}]}`).patch("helm", `{"statu
 	w := newWorkspace(t, config)
 	generated := w.importsUnchanged(len(objects))
 	unwritten()
-	contains(t, generated, `profile = "gitops"`, `start = "Log"`, `transition = "Fill"`, `nothing = null`, `value = ""`, `kubernetes_version = "1.34"`, "access_provider {")
+	contains(t, generated, `profile = "preview"`, `start = "Log"`, `transition = "Fill"`, `nothing = null`, `value = ""`, `kubernetes_version = "1.34"`, "access_provider {")
 	lacks(t, generated, "by-controller", "replicas", "meta.helm.sh", "sonataflow.org/", "x-k8s.io/cluster-manager",
 		"protocol", `"rest"`, "dataOnly", "actionMode", "useResults", "stateName", "2026-01-02", "status {")
 

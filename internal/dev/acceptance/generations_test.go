@@ -59,7 +59,7 @@ func refusesNewerFields(t *testing.T, c *testcluster.Cluster) {
 	orders, eu1 := objectIn(t, c, sonataflow.Kind, namespace, "orders"), objectIn(t, c, clusterprofile.Kind, namespace, "eu1")
 	fields := []string{`"spec.sink.audience"`, `"status.accessProviders"`}
 
-	w := newWorkspace(t, config(audience, provider)+"resource \"kubecr_syncer_service\" \"this\" {\n network_policy { disabled = true }\n}")
+	w := newWorkspace(t, config(audience, provider)+"resource \"kubecr_syncer_service\" \"this\" {\n target_namespace = \"pipelines\"\n network_policy { disabled = true }\n}")
 	contains(t, w.fails("plan"), append(fields, "create the SonataFlow"+lacking, "create the ClusterProfile"+lacking, `"spec.networkPolicy"`)...)
 
 	w.configure(config("", ""))

@@ -16,7 +16,7 @@ const manifestWorkflowArguments = `
   name        = "orders"
   labels      = { on = "on", octal = "010", version = "1.10", empty = "" }
   annotations = { note = "two\nlines: #1\n", "y" = "~" }
-  profile     = "gitops"
+  profile     = "dev"
   flow        = <<-YAML
     id: orders
     version: 1.10

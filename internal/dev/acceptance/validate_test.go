@@ -99,6 +99,8 @@ func TestValidateChecksObjectsWithNoCluster(t *testing.T) {
 		`error: EU_1: condition[0].status must be one of True, False, Unknown. Did you mean "True"?`,
 		`error: EU_1: condition[0].reason must match`,
 		`error: syncer: name must be "syncer-service"`,
+		`error: syncer: target_namespace is required`,
+		`warning: syncer: options are emptied by TektonConfig`,
 		`error: syncer: options.deployments.a.spec.template.spec.containers[0].imagee is not a known field. Did you mean "image"?`,
 		`error: syncer: options.config_maps.b.data.c must be a string`,
 		`error: syncer: options.horizontal_pod_autoscalers.c.spec.targetCPUUtilizationPercentage is not a known field`,
@@ -140,16 +142,16 @@ func TestValidateChecksWorkflows(t *testing.T) {
 	w.write("orders.sw.yaml", mistakenWorkflow)
 	findsExactly(t, w.findings(1),
 		`error: orders: flow line 8, state "Pay": actions[0].functionRef "chrage" is not a function. Did you mean "charge"?`,
-		`error: orders: flow line 9, state "Pay": actions[1].sleep.before "5s" is not an ISO 8601 duration`,
+		`error: orders: flow line 9, state "Pay": actions[1].sleep.before "5s" is not a duration`,
 		`error: orders: flow line 11, state "Pay": transition "Shipp" is not a state. Did you mean "Ship"?`,
 		`error: orders: flow line 15, state "Ship": stateDataFilter.output`,
 		`error: manifest: flow is a whole Kubernetes manifest`,
-		`error: partly: flow states[1].duration, state "Ship": duration "1 day" is not an ISO 8601 duration`,
+		`error: partly: flow states[1].duration, state "Ship": duration "1 day" is not a duration`,
 	)
 
 	t.Run("the CLI folds no warning into another", func(t *testing.T) {
-		const stranded = `{ start = "A", states = [for name in ["A", "B", "C"] : { name = name, type = "inject", data = { a = 1 }, end = true }] }`
-		w.configure(workflowBlock("default", "one", stranded, "") + workflowBlock("default", "two", stranded, ""))
+		const literal = `{ states = [{ name = "A", type = "inject", data = { a = "$${ .a }", b = "$${ .b }" }, end = true }] }`
+		w.configure(workflowBlock("default", "one", literal, "") + workflowBlock("default", "two", literal, ""))
 		output := w.must("validate")
 		if got := strings.Count(output, "Warning: "); got != 4 {
 			t.Errorf("got %d warnings, want 4:\n%s", got, output)

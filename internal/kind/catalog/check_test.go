@@ -20,7 +20,7 @@ func written(t *testing.T, k *kind.Kind, text string) kind.Arguments {
 	args := map[*kind.Kind]kind.Arguments{
 		sonataflow.Kind:     {"name": "orders", "flow": `{start: A, states: [{name: A, type: inject, data: {a: b}, end: true}]}`},
 		clusterprofile.Kind: {"name": "eu1", "cluster_manager": "terraform"},
-		syncerservice.Kind:  {},
+		syncerservice.Kind:  {"target_namespace": "pipelines"},
 	}[k]
 	if err := yaml.Unmarshal([]byte(text), &args); err != nil {
 		t.Fatal(err)
@@ -52,11 +52,11 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 		"unknown blocks pass":    {clusterprofile.Kind, `{cluster_manager: "?", properties: {a: "?"}, condition: ["?", {type: "?", status: "?"}], access_provider: [{name: "?", server: "?", extensions: "?"}]}`, nil},
 		"nulls are not set":      {sonataflow.Kind, `{pod_template: {replcas: null, tolerations: [null]}, labels: {"a b": null}}`, nil},
 		"an unknown name spares no other mistake": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: "?"}, {name: "?", side_effects: none}]}}`, []string{
-			"options.webhook_configuration_option[1].side_effects must be one of",
+			"options.webhook_configuration_option[1].side_effects must be one of", "warning: options are emptied",
 		}},
 		"skip_validation still checks metadata": {sonataflow.Kind, `{skip_validation: true, pod_template: {novelty: 1}, name: A}`, []string{"name is not valid"}},
 		"a dynamic value of the wrong type":     {sonataflow.Kind, `{pod_template: "replicas: 2"}`, []string{"pod_template must be an object, not a string"}},
-		"a required attribute of a block":       {sonataflow.Kind, `{source: [{event_type: a, uri: b}, {event_type: a, ref: {name: b}}]}`, []string{"source[1].ref.kind is required"}},
+		"a required attribute of a block":       {sonataflow.Kind, `{flow: "?", source: [{event_type: a, ref: {name: a, kind: Broker}}, {event_type: a, ref: {name: b}}]}`, []string{"source[1].ref.kind is required"}},
 		"alternatives": {sonataflow.Kind, `{persistence: {migrate_db_on_start_up: true, db_migration_strategy: job, postgresql: {secret_ref: {name: a}}}, sink: {}}`, []string{
 			"persistence.postgresql needs one of jdbc_url, service_ref",
 			"persistence takes only one of db_migration_strategy, migrate_db_on_start_up",
@@ -77,24 +77,28 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 			"access_provider[0].extensions.c is required",
 		}},
 		"a repeated webhook": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: a}, {name: a}]}}`, []string{
-			"options.webhook_configuration_option[1] repeats an earlier block's name",
+			"options.webhook_configuration_option[1] repeats an earlier block's name", "warning: options are emptied",
 		}},
 		"scheduling": {syncerservice.Kind, `{target_namespace: A, config: {node_selector: {"a b": c}, toleration: [{effect: NoSchedul}]}}`, []string{
 			"config.toleration[0].effect must be one of", `config.node_selector["a b"] is not a valid key`, "target_namespace is not valid",
 		}},
 	} {
-		t.Run(name, func(t *testing.T) {
-			var got []string
-			for _, finding := range c.kind.Check(written(t, c.kind, c.args)) {
-				if finding.Warning {
-					finding.Summary = "warning: " + finding.Summary
-				}
-				got = append(got, finding.Summary)
-			}
-			if !slices.EqualFunc(got, c.want, strings.HasPrefix) {
-				t.Errorf("got  %q\nwant %q", got, c.want)
-			}
-		})
+		t.Run(name, func(t *testing.T) { expectFindings(t, c.kind, c.args, c.want...) })
+	}
+}
+
+// expectFindings checks arguments, and compares the findings with the beginning of each.
+func expectFindings(t *testing.T, k *kind.Kind, args string, want ...string) {
+	t.Helper()
+	var got []string
+	for _, finding := range k.Check(written(t, k, args)) {
+		if finding.Warning {
+			finding.Summary = "warning: " + finding.Summary
+		}
+		got = append(got, finding.Summary)
+	}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("%s\ngot  %q\nwant %q", args, got, want)
 	}
 }
 

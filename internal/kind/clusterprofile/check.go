@@ -23,6 +23,14 @@ const (
 	envsExtension    = "clusterprofiles.multicluster.x-k8s.io/exec/additional-envs"
 )
 
+// The names of the findings.
+const (
+	nearStandardName     = "near-standard-name"
+	unusableAccess       = "unusable-access"
+	extensionNotAnObject = "extension-not-an-object"
+	refusedByNextVersion = "refused-by-next-version"
+)
+
 // The limits of v1alpha2.
 const (
 	maxProviders  = 64
@@ -53,7 +61,7 @@ func checkSpelling(path tree.Path, name string, known ...string) []finding.Findi
 	if !found || meant == name || tree.Slips(name, meant) > 1 {
 		return nil
 	}
-	return []finding.Finding{finding.ErrorAt(path, fmt.Sprintf("is a name that no consumer reads. Did you mean %q?", meant))}
+	return []finding.Finding{finding.ErrorAt(path, fmt.Sprintf("is a name that no consumer reads. Did you mean %q?", meant)).Named(nearStandardName)}
 }
 
 func checkConnection(path tree.Path, provider kind.Arguments) []finding.Finding {
@@ -75,6 +83,9 @@ func checkConnection(path tree.Path, provider kind.Arguments) []finding.Finding 
 				WithDetail("Kubernetes clients refuse to connect with both."))
 		}
 	}
+	for i := range findings {
+		findings[i].Name = unusableAccess
+	}
 	return findings
 }
 
@@ -95,11 +106,11 @@ func checkExtension(path tree.Path, name string, text any) []finding.Finding {
 	case err != nil || value == nil:
 		// It is not known yet, or has been reported.
 	case name == argsExtension && (!isList || slices.ContainsFunc(list, isContainer)):
-		findings = append(findings, finding.ErrorAt(path, "must be a list of strings"))
+		findings = append(findings, finding.ErrorAt(path, "must be a list of strings").Named(unusableAccess))
 	case name == envsExtension && (!isObject || slices.ContainsFunc(slices.Collect(maps.Values(object)), isContainer)):
-		findings = append(findings, finding.ErrorAt(path, "must be an object of strings"))
+		findings = append(findings, finding.ErrorAt(path, "must be an object of strings").Named(unusableAccess))
 	case !isObject:
-		findings = append(findings, finding.WarningAt(path, "is "+tree.Describe(value)+", which the hub may refuse").
+		findings = append(findings, finding.WarningAt(path, "is "+tree.Describe(value)+", which the hub may refuse").Named(extensionNotAnObject).
 			WithDetail(`Consumers read any JSON here, but the CRDs of cluster-inventory-api up to v0.2.0 say "type: object" for an extension. `+
 				"The hub's CRD must be without that line."))
 	}
@@ -118,7 +129,7 @@ func isContainer(value any) bool {
 func checkV1alpha2(args kind.Arguments) []finding.Finding {
 	var findings []finding.Finding
 	refuse := func(path tree.Path, problem, advice string) {
-		findings = append(findings, finding.ErrorAt(path, problem).
+		findings = append(findings, finding.ErrorAt(path, problem).Named(refusedByNextVersion).
 			WithDetail(strings.TrimSpace("Only the deprecated v1alpha1 takes it, so it fails on a hub that has switched that off. "+advice)))
 	}
 	limit := func(path tree.Path, text string, length int) {

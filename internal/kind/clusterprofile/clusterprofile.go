@@ -75,6 +75,7 @@ var Kind = &kind.Kind{
 		{Field: kind.Field{Name: "healthy", Type: kind.Bool, Doc: "Keep only the profiles whose `ready` has this value."}, Of: "ready"},
 		{Field: kind.Field{Name: "properties", Type: kind.StringMap, Doc: "Keep only the profiles that have all of these properties."}, Of: "properties"},
 	},
+	FindingNames: []string{nearStandardName, unusableAccess, extensionNotAnObject, refusedByNextVersion},
 	Rules: kind.Rules{
 		Complete:         addManagerLabel,
 		Check:            check,

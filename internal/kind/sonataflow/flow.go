@@ -11,6 +11,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // headerPrefix turns a key of a workflow file's header into the annotation that holds it.
@@ -20,7 +21,7 @@ type loadedFlow struct {
 	// document is nil if the findings keep the flow from being read, or it is unknown.
 	document *workflow.Document
 	findings []finding.Finding
-	flow     func() map[string]any
+	flows    sync.Map // spec.flow by stored.Form
 }
 
 // Terraform hands over the same text several times in a row for each resource.
@@ -34,12 +35,24 @@ func loadFlow(value any) *loadedFlow {
 	loaded := &loadedFlow{}
 	if value != nil && !tree.IsUnknown(value) {
 		loaded.document, loaded.findings = workflow.Load(value)
-		loaded.flow = sync.OnceValue(loaded.document.Flow)
 	}
 	if isText {
 		loadedTexts.Add(text, loaded)
 	}
 	return loaded
+}
+
+// flow returns what goes in spec.flow.
+func (l *loadedFlow) flow(form stored.Form) kind.Object {
+	flow, found := l.flows.Load(form)
+	if !found {
+		flow, _ = l.flows.LoadOrStore(form, l.document.Flow(form))
+	}
+	return tree.At[kind.Object](flow)
+}
+
+func formOf(args kind.Arguments) stored.Form {
+	return stored.Form{Prebuilt: profileInEffect(args) == "gitops", KeepUnknownKeys: args[kind.SkipValidation] == true}
 }
 
 func addFlow(args kind.Arguments, object kind.Object) (kind.Object, []finding.Finding) {
@@ -52,37 +65,7 @@ func addFlow(args kind.Arguments, object kind.Object) (kind.Object, []finding.Fi
 			object = tree.With(object, value, "metadata", "annotations", headerPrefix+key)
 		}
 	}
-	return tree.With(object, loaded.stored(args), "spec", "flow"), flowFindings(loaded.findings)
-}
-
-// stored returns what goes in spec.flow.
-func (l *loadedFlow) stored(args kind.Arguments) map[string]any {
-	if args[kind.SkipValidation] == true {
-		return l.document.UncheckedFlow()
-	}
-	return l.flow()
-}
-
-func checkFlow(args kind.Arguments) []finding.Finding {
-	document := loadFlow(args["flow"]).document
-	if document == nil {
-		return nil
-	}
-	var findings []finding.Finding
-	header := document.Header()
-	for _, key := range slices.Sorted(maps.Keys(header)) {
-		if set, ok := tree.Get(args, "annotations", headerPrefix+key).(string); ok && set != header[key] {
-			findings = append(findings, finding.WarningAt(tree.PathOf("annotations", headerPrefix+key), "overrides the flow's own "+key))
-		}
-	}
-	language := tree.Get(args, "annotations", headerPrefix+"expressionLang")
-	if tree.IsUnknown(language) || tree.IsUnknown(args["annotations"]) {
-		language = "jsonpath" // The expressions may not be jq, so they are checked once that is known.
-	}
-	if language, ok := language.(string); ok {
-		document = document.WithLanguage(language)
-	}
-	return append(findings, flowFindings(document.Check(tree.At[string](args, "name")))...)
+	return tree.With(object, loaded.flow(formOf(args)), "spec", "flow"), flowFindings(loaded.findings)
 }
 
 func flowFindings(all []finding.Finding) []finding.Finding {
@@ -111,15 +94,15 @@ func flowDrift(prior kind.Arguments, seen, _ kind.Object, drift kind.Arguments) 
 			delete(header, key)
 		}
 	}
-	flow := tree.At[kind.Object](seen, "spec", "flow")
-	if !tree.Equal(loaded.stored(prior), flow) || !maps.Equal(header, document.Header()) {
-		drift["flow"] = document.Drifted(flow, header)
+	flow, form := tree.At[kind.Object](seen, "spec", "flow"), formOf(prior)
+	if !tree.Equal(loaded.flow(form), flow) || !maps.Equal(header, document.Header()) {
+		drift["flow"] = document.Drifted(form, flow, header)
 	}
 }
 
 func simplify(args kind.Arguments) {
 	if flow, ok := args["flow"].(kind.Object); ok {
-		args["flow"] = workflow.Plain(flow)
+		args["flow"] = stored.Plain(flow)
 	}
 	if slices.Contains(profiles, tree.At[string](args, "profile")) {
 		kind.DropEntry(args, "annotations", profileAnnotation)

@@ -10,7 +10,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 const profileAnnotation = headerPrefix + "profile"
@@ -72,6 +72,9 @@ func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding 
 	case isAnnotated && !slices.Contains(profiles, annotated):
 		unknown := finding.ErrorAt(annotation, crd.NotOneOf(annotated, profiles))
 		unknown.Warning, unknown.Detail = annotated == "prod", `The operator takes any other value for "preview".`
+		if unknown.Warning {
+			unknown.Name = deprecatedProfile
+		}
 		findings = append(findings, unknown)
 	}
 	if profileOf(object) == "dev" && tree.Get(object, "spec", "podTemplate", "deploymentModel") == "knative" {
@@ -79,26 +82,26 @@ func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding 
 	}
 	if name := tree.At[string](args, "name"); validation.IsDNS1123Subdomain(name) == nil && validation.IsDNS1035Label(name) != nil {
 		findings = append(findings, finding.Finding{
-			Warning: true, Path: tree.PathOf("name"), Summary: "name cannot be the name of the Service that the operator makes",
+			Warning: true, Name: invalidServiceName, Path: tree.PathOf("name"), Summary: "name cannot be the name of the Service that the operator makes",
 			Detail: "Use at most 63 lower-case letters, digits and hyphens, and begin with a letter.",
 		})
 	}
 	return findings
 }
 
-func changeWarnings(prior, want kind.Object) []finding.Finding {
-	flowStays := workflow.Same(tree.At[kind.Object](prior, "spec", "flow"), tree.At[kind.Object](want, "spec", "flow"))
+func changeWarnings(prior, want kind.Object, flowEdited bool) []finding.Finding {
+	flowStays := stored.Same(tree.At[kind.Object](prior, "spec", "flow"), tree.At[kind.Object](want, "spec", "flow"))
 	switch {
-	case !flowStays && isPrebuilt(want) && imageOf(prior) == imageOf(want):
+	case (!flowStays || flowEdited) && isPrebuilt(want) && imageOf(prior) == imageOf(want):
 		return []finding.Finding{{
-			Warning: true, Summary: "the flow changes but the image does not, so nothing will roll out",
+			Warning: true, Name: imageUnchanged, Summary: "the flow changes but the image does not, so nothing will roll out",
 			Detail: "In the gitops profile, which an image implies, the running flow is the one built into the image. " +
 				"Build an image from the new flow and set it in pod_template.container.image.",
 		}}
 	case flowStays && profileOf(prior) != profileOf(want) && profileOf(prior) != "" && profileOf(want) != "" &&
 		tree.Equal(waiting.Pods(prior), waiting.Pods(want)):
 		return []finding.Finding{{
-			Warning: true, Path: tree.PathOf("profile"), Summary: "the operator ignores a change of profile until the spec changes too",
+			Warning: true, Name: profileUnchanged, Path: tree.PathOf("profile"), Summary: "the operator ignores a change of profile until the spec changes too",
 			Detail: "To switch now, replace the workflow with -replace.",
 		}}
 	}

@@ -7,10 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
-	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // Kind describes the SonataFlow resource.
@@ -32,15 +31,15 @@ var Kind = &kind.Kind{
 	},
 	Waiting: waiting,
 	Document: &kind.DocumentRules{
-		Language:    crd.Language{Same: workflow.Same, Holds: workflow.Holds},
+		Language:    crd.Language{Same: stored.Same, Holds: stored.Holds},
 		SameMeaning: sameFlow,
 		ToText:      flowToText,
 	},
+	FindingNames: findingNames,
 	Rules: kind.Rules{
-		Complete: addFlow,
-		Check: func(args kind.Arguments, object kind.Object) []finding.Finding {
-			return append(checkDeployment(args, object), checkFlow(args)...)
-		},
+		Complete:       addFlow,
+		Check:          checkAll,
+		Guard:          guardOperator,
 		Drift:          flowDrift,
 		Simplify:       simplify,
 		ChangeWarnings: changeWarnings,

@@ -7,6 +7,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
 // sameFlow reports whether the flow in config puts on the cluster what the one in prior describes.
@@ -23,10 +24,16 @@ func sameFlow(prior, config kind.Arguments, imported bool) bool {
 			delete(now, "name")
 		}
 	}
-	// An unknown key in prior is the author's, which config still has, or one that a refresh found.
-	stored := before.document.UncheckedFlow()
-	return maps.Equal(was, now) &&
-		(workflow.Same(stored, after.stored(config)) || workflow.Same(stored, after.document.UncheckedFlow()))
+	if !maps.Equal(was, now) {
+		return false
+	}
+	whole := stored.Form{KeepUnknownKeys: true}
+	if !imported {
+		return stored.Same(before.flow(whole), after.flow(whole)) && tree.Equal(before.document.Extensions(), after.document.Extensions())
+	}
+	// An import finds only what an object can hold, which in gitops is less than the file has.
+	return stored.Same(before.flow(whole), after.flow(whole)) ||
+		stored.Same(before.flow(whole), after.flow(stored.Form{KeepUnknownKeys: true, Prebuilt: true}))
 }
 
 func withoutDefaults(header map[string]string) map[string]string {

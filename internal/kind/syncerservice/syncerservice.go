@@ -31,7 +31,7 @@ var Kind = &kind.Kind{
 			Doc: "Always `syncer-service`, the only name that the operator accepts.",
 		},
 		kind.LabelsField, kind.AnnotationsField,
-		{Name: "target_namespace", At: kind.At("spec", "targetNamespace"), Doc: "The namespace of Tekton Pipelines, in which to install the service."},
+		{Name: "target_namespace", At: kind.At("spec", "targetNamespace"), Doc: "The namespace of Tekton Pipelines, in which to install the service.", Managed: "Required."},
 		{Name: "config", Type: kind.Block, At: kind.At("spec", "config"), Doc: "Where the service's pods are scheduled.", Fields: []kind.Field{
 			{Name: "node_selector", Type: kind.StringMap, Doc: "Labels that a node must have."},
 			{Name: "priority_class_name", Doc: "The pods' PriorityClass."},
@@ -61,16 +61,31 @@ var Kind = &kind.Kind{
 			{Name: "policies", Type: kind.Dynamic, Doc: "NetworkPolicy specs by name, written as in Kubernetes."},
 		}},
 	},
-	MainKey: "targetNamespace",
-	Outputs: []kind.Output{waiting.Output("Whether the operator reports the current version as ready.")},
-	Waiting: waiting,
-	Rules:   kind.Rules{Check: check, LiveWarnings: warnOfTektonConfig},
+	MainKey:      "targetNamespace",
+	Outputs:      []kind.Output{waiting.Output("Whether the operator reports the current version as ready.")},
+	Waiting:      waiting,
+	FindingNames: []string{missingTargetNamespace, tektonConfig},
+	Rules:        kind.Rules{Check: check, LiveWarnings: warnOfTektonConfig},
 }
 
-func check(args kind.Arguments, _ kind.Object) []finding.Finding {
+// The names of the findings.
+const (
+	missingTargetNamespace = "missing-target-namespace"
+	tektonConfig           = "tekton-config"
+)
+
+func check(args kind.Arguments, object kind.Object) []finding.Finding {
 	findings := kind.CheckLabels(tree.PathOf("config", "node_selector"), tree.Get(args, "config", "node_selector"))
-	if namespace := args["target_namespace"]; namespace != "" {
-		findings = append(findings, kind.CheckText(tree.PathOf("target_namespace"), namespace, validation.IsDNS1123Label)...)
+	if at, namespace := tree.PathOf("target_namespace"), args["target_namespace"]; namespace == nil || namespace == "" {
+		findings = append(findings, finding.ErrorAt(at, "is required: the operator has no default, and installs nothing without it").
+			WithDetail(`Set it to the namespace of Tekton Pipelines, which on OpenShift is "openshift-pipelines".`).Named(missingTargetNamespace))
+	} else {
+		findings = append(findings, kind.CheckText(at, namespace, validation.IsDNS1123Label)...)
+	}
+	if len(tree.At[kind.Object](object, "spec", "options")) > 0 {
+		findings = append(findings, finding.WarningAt(tree.PathOf("options"), "are emptied by TektonConfig, wherever the cluster has one").
+			WithDetail("On a multi-cluster hub TektonConfig overwrites the SyncerService's spec, always with no options. On any other cluster it deletes the SyncerService. "+
+				"If the cluster has no TektonConfig, ignore this finding.").Named(tektonConfig))
 	}
 	return findings
 }
@@ -94,7 +109,7 @@ func warnOfTektonConfig(live kind.Object) []finding.Finding {
 	for _, owner := range tree.At[[]any](live, "metadata", "ownerReferences") {
 		if tree.Get(owner, "kind") == "TektonConfig" && tree.Get(owner, "controller") == true {
 			return []finding.Finding{{
-				Warning: true, Summary: "TektonConfig controls this SyncerService and will overwrite its spec",
+				Warning: true, Name: tektonConfig, Summary: "TektonConfig controls this SyncerService and will overwrite its spec",
 				Detail: "It also deletes the SyncerService when the cluster is not a multi-cluster hub. " +
 					"Make the change in the TektonConfig, and read this object with the data source.",
 			}}

@@ -16,15 +16,23 @@ const (
 	Workflow  = "$WORKFLOW"
 )
 
-// WorkflowKeys returns the keys of $WORKFLOW. Reading another throws, unless an add-on defines it.
+// Variables returns the variables of every workflow. The last three describe the latest response to a rest: call.
+func Variables() []string {
+	return []string{Constants, Secrets, Workflow, "$statusCode", "$statusMessage", "$responseHeaders"}
+}
+
+// WorkflowKeys returns the keys of $WORKFLOW, with those of SonataFlow's own modules. Reading another throws.
 func WorkflowKeys() []string {
-	return []string{"headers", "id", "instanceId", "name", "prevActionResult"}
+	return []string{
+		"id", "instanceId", "name", "headers", "input", "prevActionResult",
+		"identity", "python", "statusCode", "statusMessage", "responseHeaders",
+	}
 }
 
 // signatures lists every function and format, each with the numbers of arguments that it takes.
 const signatures = `@base64/0 @base64d/0 @csv/0 @html/0 @json/0 @sh/0 @text/0 @tsv/0 @uri/0
 acos/0 add/0 all/012 any/012 arrays/0 ascii_downcase/0 ascii_upcase/0 asin/0 atan/0 atan2/2 booleans/0 builtins/0
-capture/12 cbrt/0 combinations/01 contains/1 cos/0 cosh/0 debug_scope/0 del/1 delpaths/1 empty/0 endswith/1 env/0
+capture/12 cbrt/0 combinations/01 contains/1 cos/0 cosh/0 debug_scope/0 del/1 delpaths/1 empty/0 endswith/1
 error/01 exp/0 exp10/0 exp2/0 explode/0 expm1/0 finites/0 first/01 flatten/01 floor/0 from_entries/0 fromjson/0
 getpath/1 group_by/1 gsub/23 has/1 hostname/01 implode/0 in/1 index/1 indices/1 infinite/0 inside/1 isfinite/0
 isinfinite/0 isnan/0 isnormal/0 iterables/0 join/1 keys/0 keys_unsorted/0 last/01 leaf_paths/0 length/0 limit/2

@@ -39,6 +39,7 @@ func TestParseRefusesWhatTheRuntimeDoes(t *testing.T) {
 		"\"two\nlines\"":           "line break",
 		`{a: 1, }`:                 "comma",
 		`.a.[0]`:                   "no dot",
+		`{a: (.x) + 1}`:            "parentheses",
 		`007`:                      "leading zero",
 		`+1`:                       "no +",
 		`. as [$a] ?// $a | $a`:    "?//",

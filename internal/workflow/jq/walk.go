@@ -3,6 +3,7 @@ package jq
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -174,8 +175,8 @@ func (w *walker) control(t *gojq.Term) {
 // number refuses 007 and 1., which is why such arguments reach a function as text.
 func (w *walker) number(text string) {
 	hasLeadingZero := len(text) > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9'
-	if hasLeadingZero || strings.HasSuffix(text, ".") {
-		w.refuse("the runtime takes no number with a leading zero or a final point")
+	if _, err := strconv.ParseInt(text, 10, 64); hasLeadingZero || strings.HasSuffix(text, ".") || errors.Is(err, strconv.ErrRange) && !strings.ContainsAny(text, ".eE") {
+		w.refuse("the runtime takes no number with a leading zero or a final point, and no integer past 64 bits")
 	}
 }
 
@@ -184,9 +185,21 @@ func (w *walker) object(o *gojq.Object) {
 		if strings.HasPrefix(entry.Key, "$") {
 			w.use(Signature{entry.Key, 0}, nil)
 		}
+		if goesOnAfterParentheses(entry.Val) {
+			w.refuse("a value in an object that starts with ( must end at its ), so put parentheses around all of it")
+		}
 		w.text(entry.KeyString)
 		w.queries(entry.KeyQuery, entry.Val)
 	}
+}
+
+// goesOnAfterParentheses reports whether a query is like (.a) + 1 or (.a).b.
+func goesOnAfterParentheses(q *gojq.Query) bool {
+	first := q
+	for first != nil && first.Left != nil {
+		first = first.Left
+	}
+	return first != nil && first.Term != nil && first.Term.Type == gojq.TermTypeQuery && (first != q || len(first.Term.SuffixList) > 0)
 }
 
 func (w *walker) index(i *gojq.Index) {

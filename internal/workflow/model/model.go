@@ -128,6 +128,7 @@ type Event struct {
 	// Kind is "consumed" by default, or "produced".
 	Kind     Text
 	DataOnly Flag
+	Metadata Data
 }
 
 // Error is an entry of errors.

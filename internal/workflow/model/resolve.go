@@ -86,6 +86,7 @@ func readEvent(n node) *Event {
 		Source:   n.key("source").text(),
 		Kind:     n.key("kind").textOr("consumed"),
 		DataOnly: n.key("dataOnly").flag(true),
+		Metadata: n.key("metadata").data(),
 	}
 }
 

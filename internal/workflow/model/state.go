@@ -207,3 +207,8 @@ func (s *State) Exits() []Exit {
 	}
 	return exits
 }
+
+// HasOwnEventTimeout reports whether EventTimeout is written in the state, and not inherited from the workflow.
+func (s *State) HasOwnEventTimeout() bool {
+	return s.EventTimeout.IsSet() && s.EventTimeout.Path[0] == s.Path[0]
+}

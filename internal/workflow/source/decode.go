@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -19,17 +20,17 @@ type decoder struct {
 	keys     []string
 	size     int
 	stopped  bool
-	problems []Problem
-	reported map[Problem]bool
+	problems []finding.Finding
+	reported map[string]bool
 }
 
 func (d *decoder) report(node *yaml.Node, text string) {
-	problem := Problem{node.Line, text}
+	problem := *problemAt(node.Line, text)
 	if d.reported == nil {
-		d.reported = map[Problem]bool{}
+		d.reported = map[string]bool{}
 	}
-	if !d.reported[problem] && !d.stopped {
-		d.reported[problem] = true
+	if !d.reported[problem.Summary] && !d.stopped {
+		d.reported[problem.Summary] = true
 		d.problems = append(d.problems, problem)
 	}
 }
@@ -40,9 +41,9 @@ func (d *decoder) admit(node *yaml.Node, depth int) bool {
 	switch {
 	case d.stopped:
 	case d.size > MaxBytes+1:
-		d.stopped, d.problems = true, []Problem{{Text: "with its aliases expanded " + TooLarge.Text}}
+		d.stopped, d.problems = true, []finding.Finding{tooLarge("with its aliases expanded ")}
 	case depth > MaxDepth && node.Kind != yaml.ScalarNode:
-		d.stopped, d.problems = true, []Problem{TooDeep}
+		d.stopped, d.problems = true, []finding.Finding{tooDeep()}
 	}
 	return !d.stopped
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 )
 
 // jsonParser turns valid JSON into the nodes that a YAML parser would give.
@@ -18,12 +20,12 @@ type jsonParser struct {
 	offset, line, column int
 }
 
-func parseJSON(text string) (*yaml.Node, *Problem) {
+func parseJSON(text string) (*yaml.Node, *finding.Finding) {
 	parser := jsonParser{text: text, tokens: json.NewDecoder(strings.NewReader(text)), line: 1, column: 1}
 	parser.tokens.UseNumber()
 	root, err := parser.node()
 	if err != nil {
-		return nil, &Problem{parser.line, "not valid JSON"}
+		return nil, problemAt(parser.line, "not valid JSON")
 	}
 	return root, nil
 }
@@ -99,18 +101,18 @@ func hasSlashComment(node *yaml.Node) bool {
 	return node.Style == 0 && (strings.Contains(text, " //") || strings.Contains(text, " /*"))
 }
 
-func jsonProblem(text string) *Problem {
+func jsonProblem(text string) *finding.Finding {
 	var syntax *json.SyntaxError
 	if !errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
-		return &Problem{Text: "is not valid JSON"}
+		return problemAt(0, "is not valid JSON")
 	}
 	if strings.Contains(syntax.Error(), "exceeded max depth") {
-		return &TooDeep
+		return new(tooDeep())
 	}
 	reason := regexp.MustCompile(`^invalid character '.+?' `).ReplaceAllString(syntax.Error(), "unexpected character ")
 	offset := max(syntax.Offset-1, 0)
 	if strings.HasPrefix(text[offset:], "/") {
 		reason = "JSON has no comments"
 	}
-	return &Problem{1 + strings.Count(text[:offset], "\n"), "not valid JSON: " + reason}
+	return problemAt(1+strings.Count(text[:offset], "\n"), "not valid JSON: "+reason)
 }

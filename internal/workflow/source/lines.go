@@ -4,13 +4,9 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v4"
-)
 
-// Step is a key of an object or, if Index is not negative, a position in a list.
-type Step struct {
-	Key   string
-	Index int
-}
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
 
 // Lines finds the lines of a file's values. It is not safe for concurrent use.
 type Lines struct {
@@ -24,11 +20,14 @@ func (f *File) Lines() *Lines {
 }
 
 // Of returns the line of the last step of path that the file has.
-func (l *Lines) Of(path []Step) int {
+func (l *Lines) Of(path tree.Path) int {
+	if l.root == nil {
+		return 1
+	}
 	node, line := l.root, l.root.Line
 	for _, step := range path {
 		switch node = dealias(node); {
-		case node.Kind == yaml.SequenceNode && step.Index >= 0 && step.Index < len(node.Content):
+		case node.Kind == yaml.SequenceNode && step.InList && step.Index < len(node.Content):
 			node = node.Content[step.Index]
 			line = node.Line
 		case node.Kind == yaml.MappingNode && l.pairs(node)[step.Key] != nil:

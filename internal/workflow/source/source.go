@@ -8,27 +8,20 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-)
 
-// The limits on a tree, however it is written.
-const (
-	MaxBytes = 3 << 20
-	MaxDepth = 200
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 )
 
 const byteOrderMark = "\ufeff"
 
-// Problem is a reason why a text cannot be read. It never quotes a value, which may be a secret.
-type Problem struct {
-	Line int // 0 if it concerns the whole text
-	Text string
+// problemAt returns a reason why a text cannot be read, which must not quote a value: it may be a secret.
+// The line is 0 if it concerns the whole text.
+func problemAt(line int, reason string) *finding.Finding {
+	if line > 0 {
+		reason = fmt.Sprintf("line %d: %s", line, reason)
+	}
+	return &finding.Finding{Line: line, Summary: reason + "."}
 }
-
-// The problems of a tree that is past a limit.
-var (
-	TooLarge = Problem{Text: fmt.Sprintf("is larger than %d MiB, which is more than the API server takes", MaxBytes>>20)}
-	TooDeep  = Problem{Text: fmt.Sprintf("is nested more than %d levels deep", MaxDepth)}
-)
 
 // Verbatim says whether the number under a chain of keys is really text, as a version is.
 type Verbatim func(keys []string) bool
@@ -44,22 +37,22 @@ type File struct {
 }
 
 // Parse reads one JSON value or one YAML 1.2 document.
-func Parse(text string, verbatim Verbatim) (*File, []Problem) {
+func Parse(text string, verbatim Verbatim) (*File, []finding.Finding) {
 	if len(text) > MaxBytes {
-		return nil, []Problem{TooLarge}
+		return nil, []finding.Finding{tooLarge("")}
 	}
 	file := &File{text: text, verbatim: verbatim}
 	text = strings.TrimPrefix(text, byteOrderMark)
 
 	// A YAML parser refuses some JSON, such as the escapes of a surrogate pair.
-	var problem *Problem
+	var problem *finding.Finding
 	if file.isJSON = json.Valid([]byte(text)); file.isJSON {
 		file.root, problem = parseJSON(text)
 	} else if file.root, problem = parseYAML(text); looksLikeJSON(text) && (problem != nil || isBrokenJSON(file.root)) {
 		problem = jsonProblem(text)
 	}
 	if problem != nil {
-		return nil, []Problem{*problem}
+		return nil, []finding.Finding{*problem}
 	}
 	if file.root != nil {
 		decoder := decoder{verbatim: verbatim}

@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 )
 
 // parseYAML returns the one document of text that is not empty.
-func parseYAML(text string) (*yaml.Node, *Problem) {
+func parseYAML(text string) (*yaml.Node, *finding.Finding) {
 	// The parser refuses the directive of the very version that we read.
 	if rest, found := strings.CutPrefix(text, "%YAML 1.2"); found {
 		text = "%YAML 1.1" + rest
@@ -25,7 +27,7 @@ func parseYAML(text string) (*yaml.Node, *Problem) {
 			return nil, yamlProblem(text, err)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, &Problem{document.Line, "a second YAML document starts here, and a resource takes one workflow"}
+			return nil, problemAt(document.Line, "a second YAML document starts here, and a resource takes one workflow")
 		default:
 			root = document.Content[0]
 		}
@@ -33,10 +35,10 @@ func parseYAML(text string) (*yaml.Node, *Problem) {
 }
 
 // yamlProblem rewords the parser's messages that quote the text or leave the cause open.
-func yamlProblem(text string, err error) *Problem {
+func yamlProblem(text string, err error) *finding.Finding {
 	var syntax *yaml.LoadError
 	if !errors.As(err, &syntax) {
-		return &Problem{Text: "is not valid YAML"}
+		return problemAt(0, "is not valid YAML")
 	}
 	line, reason := syntax.Mark.Line, syntax.Message
 	if line == 0 {
@@ -45,7 +47,7 @@ func yamlProblem(text string, err error) *Problem {
 	lines := strings.Split(text, "\n")
 	switch {
 	case strings.Contains(reason, "exceeded max depth"):
-		return &TooDeep
+		return new(tooDeep())
 	case strings.HasPrefix(text, "```"):
 		reason = "the text starts with a Markdown fence. Remove it"
 	case strings.HasPrefix(text, "//"), strings.HasPrefix(text, "/*"):
@@ -65,5 +67,5 @@ func yamlProblem(text string, err error) *Problem {
 	case syntax.ContextMark.Line > 0 && syntax.ContextMark.Line != line:
 		reason += fmt.Sprintf(" %s that starts on line %d", syntax.ContextMsg, syntax.ContextMark.Line)
 	}
-	return &Problem{line, "not valid YAML: " + reason}
+	return problemAt(line, "not valid YAML: "+reason)
 }

@@ -1,4 +1,4 @@
-# A clean workflow that uses every type of state and nearly every key.
+# A clean workflow that uses every type of state and nearly every key that the runtime heeds.
 id: orders
 name: Orders
 description: Takes an order from payment to shipping
@@ -12,9 +12,6 @@ secrets: [shopToken]
 timeouts:
   workflowExecTimeout:
     duration: P30D
-    runBefore: Report
-  stateExecTimeout: PT1H
-  actionExecTimeout: PT1M
 auth:
   - name: shop
     scheme: bearer
@@ -27,10 +24,6 @@ errors:
     code: "402"
   - name: busy
     code: "503"
-retries:
-  - name: patiently
-    delay: PT2S
-    maxAttempts: 5
 events:
   - name: placed
     type: order.placed
@@ -56,10 +49,7 @@ functions:
   - name: weigh
     type: expression
     operation: $parcel.weight * 2
-start:
-  stateName: Wait
-  schedule:
-    cron: 0 0/15 * * * ?
+start: Wait
 states:
   - name: Wait
     type: event
@@ -84,7 +74,7 @@ states:
   - name: Approve
     type: callback
     action:
-      functionRef: log
+      functionRef: {refName: log, arguments: {message: Waiting}}
     eventRef: approved
     timeouts:
       eventTimeout: P1D
@@ -99,15 +89,12 @@ states:
           arguments:
             amount: ${ .total }
             note: plain text, not jq (
-        retryRef: patiently
-        retryableErrors: [busy]
         sleep: {before: PT1S}
         actionDataFilter:
           results: "{receipt: .id}"
     onErrors:
       - errorRef: declined
-        end:
-          compensate: true
+        transition: {nextState: Report, compensate: true}
     compensatedBy: Refund
     transition: Pack
 
@@ -115,7 +102,6 @@ states:
     type: foreach
     inputCollection: .parcels
     iterationParam: parcel
-    batchSize: 2
     actions:
       - functionRef: weigh
         condition: $parcel.weight > 0
@@ -133,8 +119,8 @@ states:
           - subFlowRef: post
       - name: courier
         actions:
-          - subFlowRef: {workflowId: courier, version: 2.0, invoke: async}
-          - eventRef: {triggerEventRef: shipped, resultEventRef: approved, data: .order}
+          - subFlowRef: courier
+          - eventRef: {triggerEventRef: shipped, data: .order}
     transition: Rest
 
   - name: Rest
@@ -145,7 +131,6 @@ states:
         - eventRef: shipped
           data: {order: "${ .order }"}
           contextAttributes: {region: eu}
-      continueAs: feedback
 
   - name: Refund
     type: inject

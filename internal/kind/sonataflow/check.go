@@ -1,0 +1,34 @@
+package sonataflow
+
+import (
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+)
+
+// The names of the findings about the resource around the flow.
+const (
+	blockIgnored          = "block-ignored"
+	deprecatedProfile     = "deprecated-profile"
+	headerOverridden      = "header-overridden"
+	imageUnchanged        = "image-unchanged"
+	invalidServiceName    = "invalid-service-name"
+	knativeInitContainers = "knative-init-containers"
+	missingImage          = "missing-image"
+	profileUnchanged      = "profile-change-ignored"
+	unusedSource          = "unused-source"
+
+	// sourceWithoutRef guards the operator, and cannot be ignored.
+	sourceWithoutRef = "source-without-ref"
+)
+
+var findingNames = append(check.Names(),
+	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidServiceName,
+	knativeInitContainers, missingImage, profileUnchanged, unusedSource,
+)
+
+func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {
+	return slices.Concat(checkDeployment(args, object), checkProfile(args), checkFlow(args))
+}

@@ -1,0 +1,66 @@
+package sonataflow
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
+)
+
+const languageAnnotation = headerPrefix + "expressionLang"
+
+func checkFlow(args kind.Arguments) []finding.Finding {
+	document := loadFlow(args["flow"]).document
+	if document == nil {
+		return nil
+	}
+	var findings []finding.Finding
+	header := document.Header()
+	for _, key := range slices.Sorted(maps.Keys(header)) {
+		if set, ok := tree.Get(args, "annotations", headerPrefix+key).(string); ok && set != header[key] {
+			findings = append(findings, finding.WarningAt(tree.PathOf("annotations", headerPrefix+key), "overrides the flow's own "+key).Named(headerOverridden))
+		}
+	}
+	if language := tree.At[string](args, "annotations", languageAnnotation); !slices.Contains([]string{"", model.JQ, model.JSONPath}, language) {
+		findings = append(findings, finding.ErrorAt(tree.PathOf("annotations", languageAnnotation),
+			"is "+tree.Quote(language)+", and the runtime has only jq and jsonpath").Named(check.UnsupportedLanguage))
+	}
+	findings = append(findings, checkEventTypes(args, document)...)
+	return append(findings, flowFindings(document.Check(checkOptions(args)))...)
+}
+
+func checkOptions(args kind.Arguments) check.Options {
+	options := check.Options{
+		ResourceName: tree.At[string](args, "name"),
+		Language:     tree.At[string](args, "annotations", languageAnnotation),
+		Alone:        !hasContent(args["resources"]),
+	}
+	if isUnknownAt(args, "annotations", languageAnnotation) {
+		options.Language = "unknown" // The expressions may not be jq, so they are checked once that is known.
+	}
+	switch profileInEffect(args) {
+	case "gitops":
+		options.Target = check.Image
+	case "":
+		options.Target = check.Undecided
+	}
+	return options
+}
+
+// guardOperator refuses an object that would stop the operator.
+func guardOperator(args kind.Arguments, object kind.Object) []finding.Finding {
+	profile, document := profileInEffect(args), loadFlow(args["flow"]).document
+	if profile == "" {
+		return nil
+	}
+	findings := checkSourceRefs(args, profile)
+	if document != nil {
+		findings = append(findings, flowFindings(document.Locate(stored.Unreadable(tree.At[kind.Object](object, "spec", "flow"))...))...)
+	}
+	return findings
+}

@@ -1,0 +1,124 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+)
+
+func (c *checker) checkDurations() {
+	w := c.workflow
+	c.checkExecTimeout()
+	isInherited := false
+	for _, s := range w.States {
+		c.checkDelay(s.Duration)
+		for action := range s.AllActions() {
+			c.checkDelay(action.SleepBefore)
+			c.checkDelay(action.SleepAfter)
+		}
+		switch ignored, isUnused := c.unusedEventTimeout(s); {
+		case !s.HasOwnEventTimeout():
+			isInherited = isInherited || s.EventTimeout.IsSet() && !isUnused
+		case !isUnused:
+			c.checkDelay(s.EventTimeout)
+		case s.EventTimeout.IsKnown():
+			c.noteIgnored(s.EventTimeout.Path, ignored)
+		}
+	}
+	if problem := c.checkDelay(w.EventTimeout); problem != nil {
+		problem.Warning = !isInherited
+	}
+}
+
+// unusedEventTimeout says why the runtime sets no timer in a state that may have an eventTimeout.
+func (c *checker) unusedEventTimeout(s *model.State) (ignored construct, isUnused bool) {
+	switch {
+	case s.Type.Value == model.EventState && s == c.workflow.Start.Target:
+		return construct{timeoutIgnored, "a run begins with the start state's event, so there is no wait to time out", "Remove it."}, true
+	case s.Type.Value == model.SwitchState && s.EventConditions == nil:
+		return construct{timeoutIgnored, "a switch on data never waits", "Remove it."}, true
+	case s.Type.Value == model.SwitchState && s.Default == nil:
+		return construct{timeoutIgnored, "a switch with no defaultCondition waits for ever", "Add a defaultCondition, which is taken when it expires."}, true
+	}
+	return construct{}, false
+}
+
+// checkDelay checks a sleep or an eventTimeout, for which an expression may stand. It returns its finding, if any.
+func (c *checker) checkDelay(delay model.Text) *finding.Finding {
+	if _, ok := model.ParseDuration(delay.Value); !delay.IsKnown() || model.IsComputed(delay.Value) || ok && delay.Value[0] == 'P' {
+		return nil
+	}
+	return c.badDuration(delay)
+}
+
+func (c *checker) checkExecTimeout() {
+	limit := c.workflow.ExecTimeout
+	if limit == nil || limit.Duration.Unknown {
+		return
+	}
+	const advice = "The pod runs, and every start of the workflow fails. Write a duration such as PT1H, or for no limit remove workflowExecTimeout."
+	switch _, ok := model.ParseDuration(limit.Duration.Value); {
+	case ok:
+	case !limit.Duration.IsSet():
+		c.errorf(invalidDuration, limit.Path, "has no duration.").Detail = advice
+	case model.IsComputed(limit.Duration.Value):
+		c.errorf(invalidDuration, limit.Duration.Path, "is an expression, which the runtime does not evaluate here.").Detail = advice
+	default:
+		c.badDuration(limit.Duration).Detail = advice
+	}
+}
+
+func (c *checker) badDuration(duration model.Text) *finding.Finding {
+	hint := ""
+	if meant := meantDuration(duration.Value); meant > 0 {
+		hint = fmt.Sprintf(" Did you mean %q?", formatDuration(meant))
+	}
+	return c.errorf(invalidDuration, duration.Path, `%s is not a duration in days, hours, minutes and seconds, such as "PT30S" or "P2DT3H".%s`,
+		tree.Quote(duration.Value), hint)
+}
+
+var durationPart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[ T]*(\d+(?:\.\d+)?) ?(MS|[YWDHMS])`)
+})
+
+// meantDuration reads a duration leniently, as in P3W, PT1.5H, PT30D or 5s. It returns 0 if it cannot.
+func meantDuration(text string) time.Duration {
+	const day, longest = 24 * time.Hour, 200 * 365 * 24 * time.Hour
+	units := map[string]time.Duration{"Y": 365 * day, "W": 7 * day, "D": day, "H": time.Hour, "M": time.Minute, "S": time.Second, "MS": time.Millisecond}
+	rest, inDate := strings.CutPrefix(strings.ToUpper(text), "P")
+	total := 0.0
+	for rest != "" {
+		part := durationPart().FindStringSubmatch(rest)
+		if part == nil {
+			return 0
+		}
+		amount, _ := strconv.ParseFloat(part[1], 64)
+		unit := units[part[2]]
+		if inDate = inDate && !strings.Contains(part[0], "T") && part[2] != "H"; inDate && part[2] == "M" {
+			unit = 30 * day
+		}
+		if total += amount * float64(unit); total > float64(longest) {
+			return 0
+		}
+		rest = rest[len(part[0]):]
+	}
+	return time.Duration(total).Round(time.Millisecond)
+}
+
+func formatDuration(d time.Duration) string {
+	amount := func(n float64, unit string) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.FormatFloat(n, 'f', -1, 64) + unit
+	}
+	clock := amount(float64(d/time.Hour%24), "H") + amount(float64(d/time.Minute%60), "M") + amount((d%time.Minute).Seconds(), "S")
+	return strings.TrimSuffix("P"+amount(float64(d/time.Hour/24), "D")+"T"+clock, "T")
+}

@@ -101,7 +101,8 @@ func hasSlashComment(node *yaml.Node) bool {
 	return node.Style == 0 && (strings.Contains(text, " //") || strings.Contains(text, " /*"))
 }
 
-func jsonProblem(text string) *finding.Finding {
+// JSONProblem says where and why a text is not JSON.
+func JSONProblem(text string) *finding.Finding {
 	var syntax *json.SyntaxError
 	if !errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
 		return problemAt(0, "is not valid JSON")

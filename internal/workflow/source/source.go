@@ -42,15 +42,8 @@ func Parse(text string, verbatim Verbatim) (*File, []finding.Finding) {
 		return nil, []finding.Finding{tooLarge("")}
 	}
 	file := &File{text: text, verbatim: verbatim}
-	text = strings.TrimPrefix(text, byteOrderMark)
-
-	// A YAML parser refuses some JSON, such as the escapes of a surrogate pair.
 	var problem *finding.Finding
-	if file.isJSON = json.Valid([]byte(text)); file.isJSON {
-		file.root, problem = parseJSON(text)
-	} else if file.root, problem = parseYAML(text); looksLikeJSON(text) && (problem != nil || isBrokenJSON(file.root)) {
-		problem = jsonProblem(text)
-	}
+	file.root, file.isJSON, problem = ParseNodes(text)
 	if problem != nil {
 		return nil, []finding.Finding{*problem}
 	}
@@ -61,4 +54,17 @@ func Parse(text string, verbatim Verbatim) (*File, []finding.Finding) {
 		}
 	}
 	return file, nil
+}
+
+// ParseNodes is the first step of Parse, for a text of any size. The root of an empty text is nil.
+func ParseNodes(text string) (root *yaml.Node, isJSON bool, problem *finding.Finding) {
+	text = strings.TrimPrefix(text, byteOrderMark)
+
+	// A YAML parser refuses some JSON, such as the escapes of a surrogate pair.
+	if isJSON = json.Valid([]byte(text)); isJSON {
+		root, problem = parseJSON(text)
+	} else if root, problem = parseYAML(text); looksLikeJSON(text) && (problem != nil || isBrokenJSON(root)) {
+		problem = JSONProblem(text)
+	}
+	return root, isJSON, problem
 }

@@ -27,7 +27,7 @@ func parseYAML(text string) (*yaml.Node, *finding.Finding) {
 			return nil, yamlProblem(text, err)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, problemAt(document.Line, "a second YAML document starts here, and a resource takes one workflow")
+			return nil, problemAt(document.Line, "a second YAML document starts here, and a file may hold only one")
 		default:
 			root = document.Content[0]
 		}

@@ -12,6 +12,7 @@ require (
 	github.com/hashicorp/terraform-plugin-log v0.11.0
 	github.com/hashicorp/terraform-plugin-testing v1.16.0
 	github.com/itchyny/gojq v0.12.20
+	github.com/magiconair/properties v1.8.10
 	github.com/prometheus/procfs v0.21.1
 	github.com/serverlessworkflow/sdk-go/v2 v2.5.0
 	github.com/vmihailenco/msgpack/v5 v5.4.1

@@ -1,0 +1,65 @@
+package project
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestSecretsHaveKnsKeysAndVariables(t *testing.T) {
+	config := preview(orders().with("secret.properties", `# Tokens
+ghToken = first
+ghToken = ${not.expanded}
+PLACEHOLDER=
+DB_PASSWORD=from-file
+%dev,prod.api-key: k
+client."stock"=quoted
+`).write(t))
+	config.Secrets = map[string]string{"db.password": "from-vault"}
+	want := []Secret{
+		{"%dev,prod.api-key", "k", digest("%dev,prod.api-key")[:8] + "-_dev_prod.api_key", []string{"_DEV_API_KEY", "_PROD_API_KEY"}, true},
+		{"PLACEHOLDER", "", "PLACEHOLDER", []string{"PLACEHOLDER"}, true},
+		{`client."stock"`, "quoted", digest(`client."stock"`)[:8] + "-client._stock_", []string{"CLIENT__STOCK"}, true},
+		{"db.password", "from-vault", "db.password", []string{"DB_PASSWORD"}, false},
+		{"ghToken", "${not.expanded}", "ghToken", []string{"GHTOKEN"}, true},
+	}
+	if got := mustLoad(t, config).Secrets; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestABrokenSecretIsNeverQuoted(t *testing.T) {
+	for text, line := range map[string]int{
+		"a=1\nkey=-----BEGIN KEY-----\nhunter2\n": 3,
+		"export TOKEN=hunter2":                    1,
+		"a=1\nb=hunter2\\u12":                     2,
+		"a=hunter2\xff":                           1,
+		"a=1\nhunter2+/x==":                       2,
+	} {
+		_, refusals := Load(preview(orders().with("secret.properties", text).write(t)))
+		expect(t, refusals, fmt.Sprintf("secret.properties…line %d", line))
+		if all := fmt.Sprint(refusals); strings.Contains(all, "hunter2") {
+			t.Errorf("the secret is in %s", all)
+		}
+	}
+}
+
+func TestPropertiesAndSecretsNeedNoFolder(t *testing.T) {
+	config := Config{Flow: ordersFlow, Name: "orders", Profile: Dev}
+	p := mustLoad(t, config)
+	if expect(t, p.Check()); p.HasProperties || p.Secrets != nil || p.ConfigMaps != nil {
+		t.Errorf("got %+v", p)
+	}
+
+	config.Properties, config.Secrets = map[string]string{"quarkus.http.port": "9090"}, map[string]string{"token": "t"}
+	p = mustLoad(t, config)
+	if p.Properties != "quarkus.http.port=9090\n" || len(p.Secrets) != 1 {
+		t.Errorf("got %+v", p)
+	}
+	expect(t, p.Check(), "warning secret-undefined", `warning property-overridden: properties["quarkus.http.port"] is overridden`)
+
+	config.Properties, config.Secrets = map[string]string{"": "a"}, map[string]string{"7 up": "t"}
+	_, refusals := Load(config)
+	expect(t, refusals, "properties has an empty name", `secrets_wo["7 up"] cannot be`)
+}

@@ -1,0 +1,147 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+)
+
+// mavenResources is where a Quarkus project keeps what other projects have at their top.
+const mavenResources = "src/main/resources"
+
+// flow is the project's workflow or one of its sub-flows.
+type flow struct {
+	path     string // "" for Config.Flow
+	document *workflow.Document
+	model    *model.Workflow
+	// bindings are those of its OpenAPI functions whose specification could be read.
+	bindings map[*model.Function]*binding
+	// broken are the findings about the files that it names.
+	broken []finding.Finding
+}
+
+func isWorkflowFile(name string) bool {
+	return strings.HasSuffix(name, ".sw.yaml") || strings.HasSuffix(name, ".sw.yml") || strings.HasSuffix(name, ".sw.json")
+}
+
+// readWorkflow finds the application's root, and loads its one workflow or what stands in for it.
+func (p *Project) readWorkflow() *flow {
+	if p.folder == nil {
+		return p.loadFlow("", p.config.Flow)
+	}
+	names, err := p.workflowFiles()
+	if err == nil && len(names) == 0 && p.folder.isFolder(mavenResources) {
+		p.folder.base = mavenResources
+		names, err = p.workflowFiles()
+	}
+	switch {
+	case err != nil:
+		p.refusals = append(p.refusals, dirError("%q %v.", p.config.Dir, err))
+	case len(names) > 1:
+		for i, name := range names {
+			names[i] = p.folder.display(name)
+		}
+		p.refusals = append(p.refusals, dirError("has %d workflow files, and a project has one: %s.", len(names), strings.Join(names, ", ")).
+			WithDetail("Move those that are sub-flows to subflows/, and give each of the others a folder of its own."))
+	case p.config.Flow != nil:
+		return p.loadFlow("", p.config.Flow)
+	case len(names) == 0:
+		p.refusals = append(p.refusals, dirError("%q has no workflow file: no *.sw.yaml, *.sw.yml or *.sw.json.", p.config.Dir).
+			WithDetail("It belongs at the top of the folder, or in "+mavenResources+". Or set flow."))
+	default:
+		if content, err := p.folder.content(names[0]); err != nil {
+			p.refuse(names[0], err)
+		} else {
+			return p.loadFlow(names[0], content.text)
+		}
+	}
+	return nil
+}
+
+func (p *Project) workflowFiles() ([]string, error) {
+	names, err := p.folder.list(".")
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHidden(name) || !isWorkflowFile(name) }), err
+}
+
+// loadFlow loads a workflow, and inlines the files that it names in place of its definitions.
+func (p *Project) loadFlow(name string, value any) *flow {
+	f := &flow{path: name, bindings: map[*model.Function]*binding{}}
+	title := flowArgument
+	if name != "" {
+		title = p.folder.display(name)
+	}
+	document, problems := workflow.Load(value)
+	for i := range problems {
+		problems[i].Summary = title + " " + problems[i].Summary
+	}
+	if document != nil {
+		document, problems = p.inline(document.Named(title), path.Dir(name))
+	}
+	if document == nil {
+		p.refusals = append(p.refusals, f.attributed(problems)...)
+		return nil
+	}
+	f.document, f.model = document, document.Model()
+	return f
+}
+
+func (p *Project) inline(document *workflow.Document, dir string) (*workflow.Document, []finding.Finding) {
+	includes := document.Includes()
+	for _, key := range slices.Sorted(maps.Keys(includes)) {
+		if p.folder == nil || isElsewhere(includes[key]) {
+			continue // the workflow's own checks say what to do
+		}
+		name, missing := p.locate(includes[key], dir)
+		if missing != nil {
+			return nil, document.Locate(missing.at(tree.PathOf(key), includes[key]).Named(""))
+		}
+		content, err := p.folder.content(name)
+		if err != nil {
+			return nil, document.Locate(unreadable(err).at(tree.PathOf(key), includes[key]).Named(""))
+		}
+		var problems []finding.Finding
+		if document, problems = document.Inline(key, p.folder.display(name), content.text); document == nil {
+			return nil, problems
+		}
+	}
+	return document, nil
+}
+
+// attributed makes the paths of a workflow's findings lead to the argument that it came from.
+func (f *flow) attributed(findings []finding.Finding) []finding.Finding {
+	for i := range findings {
+		if findings[i].Path = tree.PathOf(dirArgument); f.path == "" {
+			findings[i].Path = tree.PathOf(flowArgument)
+		}
+	}
+	return findings
+}
+
+// addSubFlow loads a workflow file below the root. The runtime takes each, wherever it stands.
+func (p *Project) addSubFlow(f *file) {
+	f.used = true
+	subFlow := p.loadFlow(f.path, f.text)
+	if subFlow == nil {
+		return
+	}
+	p.flows = append(p.flows, subFlow)
+	// The runtime would look for such files on the class path of the JVM, which does not have them.
+	if text := subFlow.document.Text(); text != f.text {
+		f.content = newContent(text)
+	}
+}
+
+// isNamedAfter reports whether word is a workflow file's name, with or without its folder and extensions.
+func isNamedAfter(file, word string) bool {
+	stem := func(name string) string {
+		stem, _, _ := strings.Cut(path.Base(name), ".sw.")
+		return stem
+	}
+	return stem(file) == stem(word)
+}

@@ -45,15 +45,18 @@ type Query struct {
 	// Namespace is empty for all of them.
 	Namespace     string
 	LabelSelector string
+	FieldSelector string
+	// Hurried gives up early on a cluster that does not answer, as a dry run does.
+	Hurried bool
 }
 
 // List passes each matching object to visit, a page at a time, until visit returns false.
 func (c *Client) List(ctx context.Context, query Query, visit func(Object) bool) error {
 	ref := Ref{Resource: query.Resource, NextVersion: query.NextVersion, Namespace: query.Namespace}
-	options := metav1.ListOptions{LabelSelector: query.LabelSelector, Limit: pageSize}
+	options := metav1.ListOptions{LabelSelector: query.LabelSelector, FieldSelector: query.FieldSelector, Limit: pageSize}
 	for {
 		var page *unstructured.UnstructuredList
-		_, err := c.do(ctx, request{ref: ref, send: func(ctx context.Context, s *session, ref Ref) (err error) {
+		_, err := c.do(ctx, request{ref: ref, dryRun: query.Hurried, send: func(ctx context.Context, s *session, ref Ref) (err error) {
 			page, err = s.resource(ref).List(ctx, options)
 			return err
 		}})

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -15,7 +16,7 @@ import (
 )
 
 // Same reports whether two values that authors wrote mean the same. Server defaults, empty
-// collections and the units of quantities make no difference; an explicit false, 0 or "" does.
+// collections and the units of quantities and durations make no difference; an explicit false, 0 or "" does.
 func (s *Schema) Same(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
@@ -48,6 +49,11 @@ func (s *Schema) sameObject(a, b map[string]any) bool {
 func (s *Schema) sameScalar(a, b any) bool {
 	if tree.Equal(a, b) {
 		return true
+	}
+	if s.Duration {
+		x, errX := time.ParseDuration(tree.At[string](a))
+		y, errY := time.ParseDuration(tree.At[string](b))
+		return errX == nil && errY == nil && x == y
 	}
 	if !s.Quantity {
 		return false

@@ -93,7 +93,7 @@ func (s *Schema) mergeObject(prior, want any, live map[string]any) any {
 			}
 		}
 	}
-	if want == nil && !s.standsAlone(merged) {
+	if want == nil && (s.Enables || !s.standsAlone(merged)) {
 		return nil
 	}
 	return merged

@@ -13,6 +13,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/sample"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -52,7 +53,7 @@ var subjects = func() []*crd.Schema {
 	delete(spec.Properties, "flow")
 	spec.Required = nil
 	pod := spec.Properties["podTemplate"]
-	return []*crd.Schema{spec, pod, pod.Properties["container"], load(syncerservice.Kind, "spec"), load(clusterprofile.Kind, "status")}
+	return []*crd.Schema{spec, pod, pod.Properties["container"], load(syncerservice.Kind, "spec"), load(clusterprofile.Kind, "status"), load(platform.Kind, "spec")}
 }()
 
 // stored returns value with the defaults that the API server adds.

@@ -40,6 +40,8 @@ type Schema struct {
 
 	// Quantity marks a Kubernetes quantity, for which 1024Mi is 1Gi.
 	Quantity bool `json:"x-kubecr-quantity"`
+	// Duration marks one of Go's durations, for which 10m is 10m0s.
+	Duration bool `json:"x-kubecr-duration"`
 	// PodEnum lists the values that Kubernetes takes once the operator passes the field on.
 	// The definition itself takes any string, and the empty one means "not set".
 	PodEnum []string `json:"x-kubecr-enum"`
@@ -48,6 +50,9 @@ type Schema struct {
 	Presence bool `json:"x-kubecr-presence"`
 	// Whole marks an object that belongs to whoever sets it, keys added by others included.
 	Whole bool `json:"x-kubecr-whole"`
+	// Enables marks an object that turns something on by being there. When its author removes it,
+	// what others have put in it goes too.
+	Enables bool `json:"x-kubecr-enables"`
 	// Shared marks a keyed list in which several writers keep their own entries.
 	Shared bool `json:"x-kubecr-shared"`
 	// SortedBy names the key that orders a list whose order means nothing.

@@ -181,6 +181,10 @@ func (s *Schema) stringProblem(text string) string {
 		return fmt.Sprintf("must have at most %d characters, and has %d", s.MaxLength, length)
 	case s.Pattern != "" && !compiled(s.Pattern).MatchString(text):
 		return "must match " + s.Pattern
+	case s.Duration:
+		if _, err := time.ParseDuration(text); err != nil {
+			return NotADuration
+		}
 	case s.Format == "byte":
 		if _, err := base64.StdEncoding.DecodeString(text); err != nil {
 			return "must be base64. Pass plain text, such as PEM, through base64encode()"
@@ -192,6 +196,9 @@ func (s *Schema) stringProblem(text string) string {
 	}
 	return ""
 }
+
+// NotADuration is the problem with a text that Go cannot read as a duration.
+const NotADuration = `must be a duration, such as "90s", "10m" or "1h30m"`
 
 // NotOneOf returns the problem with a text that is none of the allowed values.
 func NotOneOf(text string, values []string) string {

@@ -38,6 +38,10 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	if r.failed() {
 		return r.absent()
 	}
+	if rival, found := e.rival(ctx, r, want); found {
+		r.add(r.inactiveBeside(rival))
+		return r.absent()
+	}
 
 	uid, written, err := e.object(r).Create(r.listen(ctx), want)
 	live := written.After

@@ -30,10 +30,17 @@ func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State) []f
 	if errors.Is(err, cluster.ErrExists) {
 		// Not an error: this same plan may destroy the other object first.
 		if _, inState := e.managed.Load(r.ref); !inState {
-			r.warn("the name is taken, so the create will fail unless that object is deleted first", r.importAdvice())
+			r.warn("the name is taken, so the create will fail unless that object is deleted first", importAdvice(k, r.ref))
 		}
-	} else {
-		e.reportDryRun(r, "create", err)
+		return r.findings
+	}
+	if e.reportDryRun(r, "create", err); err == nil || cluster.IsDenied(err) {
+		if rival, found := e.rival(ctx, r, want); found {
+			if _, inState := e.managed.Load(rival); !inState {
+				inactive := r.inactiveBeside(rival)
+				r.warn(inactive.Summary+", so the create will fail", inactive.Detail)
+			}
+		}
 	}
 	return r.findings
 }

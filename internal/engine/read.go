@@ -34,7 +34,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 	case errors.Is(err, cluster.ErrNoCRD):
 		r.warnOfMissingCRD()
 	case errors.Is(err, cluster.ErrReplaced):
-		r.warn("the object was deleted, and another has taken its name", r.importAdvice())
+		r.warn("the object was deleted, and another has taken its name", importAdvice(k, r.ref))
 	case !cluster.IsGone(err):
 		r.fail("read", err)
 		return Result{Private: prior.Private, Findings: r.findings}
@@ -58,10 +58,25 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 		r.warn("drift cannot be found, because the state's "+findings[0].Summary, "")
 	} else {
 		ours, result.Private.Foreign = e.withUnrecordedFields(k, configured, live, prior.Private.Foreign)
+		live := r.asWritten(prior.State, ours, live)
 		maps.Copy(result.Set, k.Drift(prior.State, configured, tree.At[kind.Object](k.Schema().Observe(ours, live)), live))
 	}
 	maps.Copy(result.Set, r.outputs(prior.State, ours, live))
 	return result
+}
+
+// asWritten returns live with our value in each field that the operator overrules, and warns of those.
+// As drift they would return after every apply.
+func (r *report) asWritten(args State, ours, live kind.Object) kind.Object {
+	for _, keys := range r.kind.Overruled(live) {
+		if value := tree.Get(ours, keys...); value != nil && !r.kind.Schema().At(keys...).Holds(value, tree.Get(live, keys...)) {
+			live = tree.With(live, value, keys...)
+			warning := finding.WarningAt(r.kind.ArgumentPath(args, tree.PathOf(keys...)), "has been overwritten by the operator").Named(kind.Overwritten).
+				WithDetail("On this cluster it decides that field by itself, so the configured value has no effect. Leave it out.")
+			r.add(r.kind.Silence(args, []finding.Finding{warning})...)
+		}
+	}
+	return live
 }
 
 // checkHealth warns of what is amiss with an object, and corrects the output ready in set.

@@ -106,7 +106,7 @@ func (r *report) explain(err error) (cause, detail string) {
 	case errors.Is(err, cluster.ErrNoNamespace):
 		return fmt.Sprintf("the namespace %q does not exist", r.ref.Namespace), "Create it first. If this configuration creates it, refer to that resource in namespace."
 	case errors.Is(err, cluster.ErrExists):
-		return "it already exists", r.importAdvice()
+		return "it already exists", importAdvice(r.kind, r.ref)
 	case errors.Is(err, cluster.ErrNotFound):
 		return "it was not found", "Check the name, the namespace and the provider's cluster. If it has just been deleted, plan again."
 	case errors.Is(err, cluster.ErrReplaced), errors.Is(err, cluster.ErrDeleting):
@@ -137,8 +137,13 @@ func (r *report) crdName() string {
 	return r.kind.Resource.GroupResource().String()
 }
 
-func (r *report) importAdvice() string {
-	return fmt.Sprintf("The provider never takes over an object unasked. To manage this one, add an import block with this resource's address:\n\n"+
+func importAdvice(k *kind.Kind, ref cluster.Ref) string {
+	origin := ""
+	if k.OneActive != nil && ref.Name == k.OneActive.DefaultName {
+		origin = "The operator makes a " + k.Name + " of this name as soon as a workflow appears in a namespace that has none. " +
+			"For a new namespace, give the workflows a depends_on.\n\n"
+	}
+	return origin + fmt.Sprintf("The provider never takes over an object unasked. To manage this one, add an import block with this resource's address:\n\n"+
 		"  import {\n    to = kubecr_%s.<name>\n    id = %q\n  }\n\n"+
-		"If it is Terraform's already, two resources share its name, or create_before_destroy needs a new one.", r.kind.TypeName, r.ref)
+		"If it is Terraform's already, two resources share its name, or create_before_destroy needs a new one.", k.TypeName, ref)
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
+// Overwritten names the warning of a configured field that is in Rules.Overruled.
+const Overwritten = "overwritten"
+
 // ChecksField is the block with which a user tunes the checks.
 var ChecksField = Field{
 	Name: "checks", Type: Block, Doc: "Tunes the provider's own checks. The guide to workflow checks lists their names.",

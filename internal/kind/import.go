@@ -13,6 +13,12 @@ func (k *Kind) Import(live Object, self string) Arguments {
 	for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", k.MainKey}} {
 		written = tree.With(written, tree.Get(live, keys...), keys...)
 	}
+	for _, keys := range k.Overruled(live) {
+		written = tree.With(written, nil, keys...)
+	}
+	if k.Rules.WithoutOperatorDefaults != nil {
+		written = k.Rules.WithoutOperatorDefaults(written)
+	}
 	args := k.Adopt(written)
 	editArguments(k.Fields, args, func(field Field, value any) any {
 		if value == "" && field.Role == Optional {

@@ -55,6 +55,8 @@ type Kind struct {
 
 	// Document is set if the argument named MainKey has the type Document.
 	Document *DocumentRules
+	// OneActive is set if the operator heeds only one object in a namespace, or in the cluster.
+	OneActive *OneActive
 	// Waiting is set if an operator reports when the object is ready.
 	Waiting *Waiting
 	Rules   Rules
@@ -81,6 +83,10 @@ type Rules struct {
 	Drift func(prior Arguments, seen, live Object, drift Arguments)
 	// Simplify edits arguments that were read from an object into what a person would write.
 	Simplify func(args Arguments)
+	// Overruled returns the fields of live whose value the operator decides, whatever was written. Each is a chain of keys.
+	Overruled func(live Object) [][]string
+	// WithoutOperatorDefaults returns an object without what the operator writes where its author has not.
+	WithoutOperatorDefaults func(object Object) Object
 	// Stamp fills in what the server requires and the configuration cannot know. Live is nil for a new object.
 	Stamp func(target, live Object, now time.Time) Object
 	// ChangeWarnings tells what an update from prior to want will not do. The document may
@@ -88,6 +94,16 @@ type Rules struct {
 	ChangeWarnings func(prior, want Object, documentEdited bool) []finding.Finding
 	// LiveWarnings tells what is amiss with an object on the cluster.
 	LiveWarnings func(live Object) []finding.Finding
+}
+
+// OneActive tells which of several objects the operator heeds.
+type OneActive struct {
+	// DefaultName, if set, is the name of the object that the operator makes where it needs one and finds none.
+	DefaultName string
+	// IsActive reports whether an object keeps later ones inactive.
+	IsActive func(live Object) bool
+	// IsExempt reports whether an object may stand beside the active one.
+	IsExempt func(object Object) bool
 }
 
 // DocumentRules belong to an argument that is text or an object in a language of its own, as a workflow is.
@@ -148,6 +164,14 @@ func (k *Kind) Schema() *crd.Schema {
 
 func (k *Kind) loadSchema(part string) *crd.Schema {
 	return crd.Load(k.Resource.GroupVersion().WithKind(k.Name), part)
+}
+
+// Overruled returns the fields of live whose value the operator decides.
+func (k *Kind) Overruled(live Object) [][]string {
+	if k.Rules.Overruled == nil {
+		return nil
+	}
+	return k.Rules.Overruled(live)
 }
 
 // Stamp returns a new object as it is sent.

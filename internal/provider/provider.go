@@ -75,7 +75,7 @@ func (p *kubecr) Metadata(_ context.Context, _ provider.MetadataRequest, resp *p
 }
 
 func (p *kubecr) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	resp.Schema.MarkdownDescription = "Manages SonataFlow workflows, Tekton's SyncerService and ClusterProfiles on a Kubernetes cluster."
+	resp.Schema.MarkdownDescription = "Manages SonataFlow workflows and platforms, Tekton's SyncerService and ClusterProfiles on a Kubernetes cluster."
 	resp.Schema.Attributes, resp.Schema.Blocks = schemaOf[schema.Attribute, schema.Block](append([]kind.Field{
 		{Name: "field_manager", Doc: "The name under which the API server records the provider's writes. `" + programName + "` if unset."},
 		{Name: "wait_for_ready", Type: kind.Bool, Doc: "The default for the resources' `wait_for_ready`. True if unset."},

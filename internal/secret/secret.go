@@ -11,7 +11,7 @@ import (
 )
 
 // holders are the keys whose values must not reach a diagnostic or the log, at any depth.
-var holders = []string{"auth", "binaryData", "configMaps", "env", "extension", "httpHeaders", "jdbcUrl", "proxy-url"}
+var holders = []string{"auth", "binaryData", "configMaps", "buildArgs", "env", "envs", "extension", "httpHeaders", "jdbcUrl", "proxy-url"}
 
 // In an entry of a list of secrets, these keys say which secret is meant and give none away.
 var labels = []string{"name", "scheme", "valueFrom", "configMap", "workflowPath"}
@@ -23,7 +23,10 @@ func IsUnder(key string) bool {
 
 // In returns, as text, the secrets in an object.
 func In(object map[string]any) []string {
-	return find(tree.With(object, nil, "metadata"))
+	// A platform's secrets stand under keys that mean other things elsewhere.
+	spec := tree.At[map[string]any](object, "spec")
+	return slices.Concat(find(tree.With(object, nil, "metadata")), inHolder(tree.Get(spec, "properties", "flow")),
+		texts(tree.Get(spec, "build", "config", "registry")), texts(spec["platformRef"]))
 }
 
 func find(value any) []string {
@@ -32,17 +35,23 @@ func find(value any) []string {
 		secrets = append(secrets, find(item)...)
 	}
 	for key, item := range tree.At[map[string]any](value) {
-		entries, isList := item.([]any)
-		switch {
-		case !IsUnder(key):
+		if IsUnder(key) {
+			secrets = append(secrets, inHolder(item)...)
+		} else {
 			secrets = append(secrets, find(item)...)
-		case isList:
-			for _, entry := range entries {
-				secrets = append(secrets, texts(withoutLabels(entry))...)
-			}
-		default:
-			secrets = append(secrets, texts(item)...)
 		}
+	}
+	return secrets
+}
+
+func inHolder(value any) []string {
+	entries, isList := value.([]any)
+	if !isList {
+		return texts(value)
+	}
+	var secrets []string
+	for _, entry := range entries {
+		secrets = append(secrets, texts(withoutLabels(entry))...)
 	}
 	return secrets
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterplatform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -42,6 +44,8 @@ metadata: {labels: {team: shop}}
 spec: {`+existingFlow+`, podTemplate: {container: {image: "orders:1"}}}
 status: {endpoint: "http://orders", conditions: [{type: Running, status: "True"}]}`)
 	existing(t, c, syncerservice.Kind, "", syncerservice.Kind.OnlyName, "spec: {targetNamespace: pipelines}")
+	existing(t, c, platform.Kind, "workflows", "sonataflow-platform", "spec: {build: {config: {registry: {address: registry.local}}}}")
+	existing(t, c, clusterplatform.Kind, "", "shared", "spec: {platformRef: {name: sonataflow-platform, namespace: workflows}}")
 	// The profile describes the test's own cluster, for the kubernetes provider to reach.
 	existing(t, c, clusterprofile.Kind, "fleet", "eu1", fmt.Sprintf(`
 spec: {clusterManager: {name: terraform}}
@@ -62,7 +66,7 @@ status:
 		t.Fatal(err)
 	}
 	w.env = append(w.env, "PATH="+filepath.Join(w.dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-	w.configure(examplesMatching(t, "data-sources/*/data-source.tf", 8) + examplesMatching(t, "functions/*/function.tf", 1) + `
+	w.configure(examplesMatching(t, "data-sources/*/data-source.tf", 14) + examplesMatching(t, "functions/*/function.tf", 1) + `
 data "kubernetes_namespace_v1" "through_the_profile" {
   provider = kubernetes.eu1
   metadata { name = "fleet" }
@@ -75,15 +79,23 @@ orders_image: orders:1
 shop_endpoints: {workflows/orders: "http://orders"}
 shop_not_running: []
 syncer_ready: false
+registry: registry.local
+namespaces_with_a_platform: [workflows]
+services_namespace: workflows
+cluster_platforms: [shared]
 european_clusters: {eu1: [%q]}
 reached: {kubernetes.io/metadata.name: fleet}`, c.Config.Host))
 	contains(t, tree.At[string](outputs, "orders_diagram"), "```mermaid\nflowchart TD\n", "\n```\n")
-	kubectlOn(t, c, fmt.Sprintf("%s---\n%s---\n%s", outputs["orders_yaml"], outputs["syncer_yaml"], outputs["eu2_yaml"]), "apply", "--dry-run=server")
+	var manifests []string
+	for _, name := range []string{"orders", "platform", "cluster_platform", "syncer", "eu2"} {
+		manifests = append(manifests, tree.At[string](outputs, name+"_yaml"))
+	}
+	kubectlOn(t, c, strings.Join(manifests, "---\n"), "apply", "--dry-run=server")
 
 	if !isOpenTofu() {
 		w = newWorkspace(t, providerBlock(c.Kubeconfig))
 		w.write("examples.tfquery.hcl", examplesMatching(t, "list-resources/*/list-resource.tfquery.hcl", len(catalog.All)))
-		contains(t, w.must("query"), "workflows/orders", "syncer-service", "fleet/eu1")
+		contains(t, w.must("query"), "workflows/orders", "workflows/sonataflow-platform", "shared", "syncer-service", "fleet/eu1")
 	}
 }
 

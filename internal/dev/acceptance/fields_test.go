@@ -12,7 +12,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/catalog"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterplatform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -40,7 +42,21 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 		switch k {
 		case syncerservice.Kind:
 			add(k, k.OnlyName, spec, status)
-		case clusterprofile.Kind:
+		case platform.Kind:
+			spec = tree.With(spec, nil, "services", "jobService", "podTemplate") // It is the same as the other's.
+			for _, keys := range [][]string{
+				{"persistence", "postgresql", "jdbcUrl"},
+				{"services", "dataIndex", "persistence", "postgresql", "serviceRef"},
+				{"services", "jobService", "persistence", "postgresql", "jdbcUrl"},
+			} {
+				spec = tree.With(spec, nil, keys...)
+			}
+			if tree.Get(spec, "services", "dataIndex", "persistence", "dbMigrationStrategy") != nil {
+				spec = tree.With(spec, nil, "services", "dataIndex", "persistence", "migrateDBOnStartUp")
+				spec = tree.With(spec, nil, "services", "jobService", "persistence", "migrateDBOnStartUp")
+			}
+			add(k, "all", spec, status)
+		case clusterprofile.Kind, clusterplatform.Kind:
 			add(k, "all", spec, status)
 		case sonataflow.Kind:
 			// A flow with every field at once fits the CRD, but is no workflow. The grammar's tests cover those fields.
@@ -69,11 +85,15 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 	}
 }
 
-// argumentsFor returns the arguments for a manifest, whose flow and pod template carry over as they are.
+// argumentsFor returns the arguments for a manifest, whose dynamic values carry over as they are.
 func argumentsFor(k *kind.Kind, manifest kind.Object) kind.Arguments {
 	args := k.Describe(manifest)
+	for _, field := range k.Fields {
+		if field.Type == kind.Dynamic || field.Type == kind.Document {
+			args[field.Name] = tree.Get(manifest, field.Keys()...)
+		}
+	}
 	if k == sonataflow.Kind {
-		args["flow"], args["pod_template"] = tree.Get(manifest, "spec", "flow"), tree.Get(manifest, "spec", "podTemplate")
 		if args["resources"] == nil && tree.Get(manifest, "spec", "resources") != nil {
 			args["resources"] = kind.Arguments{}
 		}
@@ -119,6 +139,8 @@ func (f *filler) fill(s, ours *crd.Schema) any {
 		return f.count
 	case s.Type == "boolean":
 		return true
+	case ours.Duration:
+		return fmt.Sprint(f.count, "s")
 	case s.Format == "byte":
 		return "YQ=="
 	case s.Format == "date-time":

@@ -17,6 +17,7 @@ func TestTheOldestCRDs(t *testing.T) {
 	c := testcluster.Private(t, crds...)
 	t.Run("every field can be set and read", func(t *testing.T) { servesEveryField(t, c, crds) })
 	t.Run("a newer field is an error, never pruned", func(t *testing.T) { refusesNewerFields(t, c) })
+	t.Run("so is a newer field of a platform", func(t *testing.T) { refusesNewerPlatformFields(t, c) })
 	t.Run("a profile shares its atomic status lists", func(t *testing.T) { sharesStatus(t, c) })
 	t.Run("public workflows apply", func(t *testing.T) {
 		appliesCorpus(t, c, func(entry corpusEntry) bool { return entry.fitsOldest })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -40,6 +41,10 @@ resources {
   config_map { name = "x" }
   config_map { name = "@" }
 }`,
+	platform.Kind: `
+annotations = { "sonataflow.org/secondary.platform" = "true" } # so that many fit in one namespace
+build       = { config = { registry = tomap({ address = "@", secret = "x" }) } }
+properties  = { flow = [{ name = "a", value = "x" }, { name = "b", value = "@" }] }`,
 	clusterprofile.Kind: `
 cluster_manager    = "terraform"
 kubernetes_version = "@"
@@ -156,7 +161,7 @@ func TestNoDriftPrintsASensitiveValue(t *testing.T) {
 	}
 	var subjects []subject
 	config := providerBlock(shared.Kubeconfig) + sensitiveVariable
-	for _, k := range []*kind.Kind{sonataflow.Kind, clusterprofile.Kind} {
+	for _, k := range []*kind.Kind{sonataflow.Kind, platform.Kind, clusterprofile.Kind} {
 		for turn := range strings.Count(sensitiveSubjects[k], "@") {
 			for _, edit := range slices.Sorted(maps.Keys(containerEdits)) {
 				name := fmt.Sprintf("%s%d", edit, turn)

@@ -111,17 +111,29 @@ func schemaOf(name, part string) node {
 
 func load(name string, age Age) node {
 	definition := read("oldest/" + name + ".yaml")
+	spec := property(rootSchema(definition), "spec")
+	if name == "sonataflowplatform" {
+		// A service's pods take the fields that a workflow's do, but one.
+		template := property(rootSchema(load("sonataflow", age)), "spec", "podTemplate")
+		for _, service := range child(property(spec, "services"), "properties") {
+			child(service.(node), "properties")["podTemplate"] = tree.With(template, nil, "properties", "deploymentModel")
+		}
+	}
 	if age == Oldest {
 		return definition
 	}
 	patch(version(definition), read("newer/"+name+".yaml"))
 
-	spec := property(rootSchema(definition), "spec")
 	switch name {
 	case "sonataflow":
 		// These two are the operator's own structs, which gain no field when Kubernetes does.
 		extendFields(property(spec, "podTemplate"), reflect.TypeFor[corev1.PodSpec](), false)
 		extendFields(property(spec, "podTemplate", "container"), reflect.TypeFor[corev1.Container](), false)
+	case "sonataflowplatform":
+		build := property(spec, "build", "template")
+		extend(property(build, "buildArgs"), reflect.TypeFor[[]corev1.EnvVar]())
+		extend(property(build, "envs"), reflect.TypeFor[[]corev1.EnvVar]())
+		extend(property(build, "resources"), reflect.TypeFor[corev1.ResourceRequirements]())
 	case "syncerservice":
 		extend(property(spec, "config", "tolerations"), reflect.TypeFor[[]corev1.Toleration]())
 	}

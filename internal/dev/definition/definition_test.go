@@ -58,8 +58,9 @@ func TestTheSchemasCoverTheOperatorsOwn(t *testing.T) {
 	if dir == "" {
 		t.Skip("KUBECR_SHARED_DIR is not set")
 	}
-	for _, folder := range []string{"schemas", "upstream"} {
-		for _, name := range Names() {
+	first := []string{"clusterprofile", "sonataflow", "syncerservice"}
+	for folder, names := range map[string][]string{"schemas": first, "upstream": first, "newest": {"sonataflowclusterplatform", "sonataflowplatform"}} {
+		for _, name := range names {
 			files, _ := filepath.Glob(filepath.Join(dir, folder, name+".*"))
 			if len(files) != 1 {
 				t.Fatalf("%s has %d files for %s", folder, len(files), name)

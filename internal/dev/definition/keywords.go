@@ -17,8 +17,11 @@ var needsNoCheck = map[string]func(schema node) bool{
 	"x-kubernetes-list-type": func(schema node) bool { return schema["x-kubernetes-list-type"] != "set" },
 	"anyOf":                  func(schema node) bool { return schema["x-kubernetes-int-or-string"] == true },
 	// The provider's own keywords say the same, and name the keys.
+	"format":        func(schema node) bool { return schema["x-kubecr-duration"] == true },
 	"minProperties": func(schema node) bool { return schema["x-kubecr-needs-one"] != nil },
-	"maxProperties": func(schema node) bool { return schema["x-kubecr-exclusive"] != nil },
+	"maxProperties": func(schema node) bool {
+		return schema["x-kubecr-exclusive"] != nil || schema["maxProperties"] == float64(len(tree.At[node](schema, "properties")))
+	},
 	// An immutable field is an argument that replaces the object.
 	"x-kubernetes-validations": func(schema node) bool {
 		return !slices.ContainsFunc(tree.At[[]any](schema, "x-kubernetes-validations"), func(rule any) bool {

@@ -18,6 +18,8 @@ func Random(random *rand.Rand, s *crd.Schema) any {
 		return map[string]any{"free": pick[any](random, false, 1.5, []any{}, "a")}
 	case s.Quantity:
 		return pick[any](random, "1Gi", "1024Mi", "500m", int64(2))
+	case s.Duration:
+		return pick(random, "10m", "10m0s", "1h")
 	case s.IntOrString:
 		return pick[any](random, "http", "80", int64(80))
 	case s.Enum != nil || s.PodEnum != nil:

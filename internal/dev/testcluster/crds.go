@@ -25,13 +25,13 @@ func UpstreamCRDs(t testing.TB) [][]byte {
 	if dir == "" {
 		t.Skipf("%s is not set", SharedDirVariable)
 	}
-	dir = filepath.Join(dir, "upstream")
-	files, err := os.ReadDir(dir)
+	files, err := filepath.Glob(filepath.Join(dir, "upstream", "*"))
 	must(t, err)
+	files = append(files, filepath.Join(dir, "newest", "sonataflowplatform.crd.yaml"), filepath.Join(dir, "newest", "sonataflowclusterplatform.crd.yaml"))
 
 	crds := make([][]byte, len(files))
 	for i, file := range files {
-		crds[i], err = os.ReadFile(filepath.Join(dir, file.Name()))
+		crds[i], err = os.ReadFile(file)
 		must(t, err)
 	}
 	return crds

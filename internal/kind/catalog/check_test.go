@@ -8,7 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterplatform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -18,9 +20,11 @@ import (
 func written(t *testing.T, k *kind.Kind, text string) kind.Arguments {
 	t.Helper()
 	args := map[*kind.Kind]kind.Arguments{
-		sonataflow.Kind:     {"name": "orders", "flow": `{start: A, states: [{name: A, type: inject, data: {a: b}, end: true}]}`},
-		clusterprofile.Kind: {"name": "eu1", "cluster_manager": "terraform"},
-		syncerservice.Kind:  {"target_namespace": "pipelines"},
+		sonataflow.Kind:      {"name": "orders", "flow": `{start: A, states: [{name: A, type: inject, data: {a: b}, end: true}]}`},
+		clusterprofile.Kind:  {"name": "eu1", "cluster_manager": "terraform"},
+		syncerservice.Kind:   {"target_namespace": "pipelines"},
+		platform.Kind:        {"name": "main"},
+		clusterplatform.Kind: {"name": "shared"},
 	}[k]
 	if err := yaml.Unmarshal([]byte(text), &args); err != nil {
 		t.Fatal(err)
@@ -76,6 +80,21 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 			"access_provider[0].extensions.b has a number that Kubernetes would round",
 			"access_provider[0].extensions.c is required",
 		}},
+		"an unknown platform passes": {platform.Kind, `{name: "?", build: {config: {timeout: "?", registry: "?"}}, services: {jobService: "?"}, properties: {flow: ["?"]}}`, nil},
+		"a platform's fields": {platform.Kind, `{dev_mode: {base_image: a}, services: {jobsService: {}, dataIndex: {podTemplate: {deploymentModel: knative}, persistence: {dbMigrationStrategy: jobs}}}}`, []string{
+			`dev_mode.base_image is not a known field. Did you mean "baseImage"?`, "services.dataIndex.persistence.dbMigrationStrategy must be one of",
+			"services.dataIndex.podTemplate.deploymentModel is not a known field", `services.jobsService is not a known field. Did you mean "jobService"?`,
+		}},
+		"a build that cannot work": {platform.Kind, `{build: {config: {timeout: 0s, registry: {address: "https://a"}, strategyOptions: {KanikoBuildCacheEnabled: "yes"}}, template: {timeout: PT5M}}}`, []string{
+			"build.template.timeout must be a duration", "build.config.timeout must be one or more whole seconds",
+			"build.config.strategyOptions.KanikoBuildCacheEnabled must be", "build.config.registry.address must have no scheme",
+		}},
+		"skip_validation still guards the operator": {platform.Kind, `{skip_validation: true, build: {novelty: 1, config: {timeout: 5 minutes}}}`, []string{"build.config.timeout must be a duration"}},
+		"services that cannot be as written": {platform.Kind, `{name: a.b, services: {jobService: {podTemplate: {replicas: 2}}}}`, []string{
+			"warning: services.jobService.podTemplate.replicas has no effect", `name followed by "-jobs-service" cannot be`,
+		}},
+		"a cluster platform with no platform": {clusterplatform.Kind, `{capabilities: {workflows: [service]}}`, []string{"capabilities.workflows[0] must be one of services", "platform_ref is required"}},
+		"half a reference":                    {clusterplatform.Kind, `{platform_ref: {name: A}}`, []string{"platform_ref.namespace is required", "platform_ref.name is not valid"}},
 		"a repeated webhook": {syncerservice.Kind, `{options: {webhook_configuration_option: [{name: a}, {name: a}]}}`, []string{
 			"options.webhook_configuration_option[1] repeats an earlier block's name", "warning: options are emptied",
 		}},

@@ -1,0 +1,6 @@
+import {
+  to = kubecr_sonataflow_cluster_platform.this
+  identity = {
+    name = "shared"
+  }
+}

@@ -1,0 +1,4 @@
+import {
+  to = kubecr_sonataflow_cluster_platform.this
+  id = "shared"
+}

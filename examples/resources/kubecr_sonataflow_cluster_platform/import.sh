@@ -1,0 +1,1 @@
+terraform import kubecr_sonataflow_cluster_platform.this shared

@@ -1,0 +1,7 @@
+import {
+  to = kubecr_sonataflow_platform.this
+  identity = {
+    namespace = "workflows"
+    name      = "sonataflow-platform"
+  }
+}

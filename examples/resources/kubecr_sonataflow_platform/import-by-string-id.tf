@@ -1,0 +1,4 @@
+import {
+  to = kubecr_sonataflow_platform.this
+  id = "workflows/sonataflow-platform"
+}

@@ -1,0 +1,1 @@
+terraform import kubecr_sonataflow_platform.this workflows/sonataflow-platform

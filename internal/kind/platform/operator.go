@@ -1,0 +1,51 @@
+package platform
+
+import (
+	"strconv"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+const (
+	cacheOption  = "KanikoBuildCacheEnabled"
+	volumeOption = "KanikoPersistentVolumeClaim"
+)
+
+// services has each service's key in the spec, and what follows the platform's name in its Deployment's and Service's.
+var services = []struct{ key, suffix string }{{"dataIndex", "-data-index-service"}, {"jobService", "-jobs-service"}}
+
+func buildConfig(keys ...string) []string {
+	return append([]string{"spec", "build", "config"}, keys...)
+}
+
+// overruled returns the fields that the operator sets anew at each pass.
+func overruled(live kind.Object) [][]string {
+	if tree.Get(live, "status", "cluster") == nil {
+		return nil // No operator has been here.
+	}
+	fields := [][]string{buildConfig("strategy")}
+	if isOpenShift(live) {
+		fields = append(fields, buildConfig("registry"))
+	}
+	if cached, _ := strconv.ParseBool(tree.At[string](live, buildConfig("strategyOptions", cacheOption)...)); cached {
+		fields = append(fields, buildConfig("strategyOptions", volumeOption))
+	}
+	return fields
+}
+
+func isOpenShift(live kind.Object) bool {
+	return tree.Get(live, "status", "cluster") == "openshift"
+}
+
+func withoutDefaults(object kind.Object) kind.Object {
+	drop := func(value string, keys ...string) {
+		if tree.Get(object, keys...) == value {
+			object = tree.With(object, nil, keys...)
+		}
+	}
+	drop("5m0s", buildConfig("timeout")...)
+	drop("false", buildConfig("strategyOptions", cacheOption)...)
+	drop("0s", "spec", "build", "template", "timeout")
+	return object
+}

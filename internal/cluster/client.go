@@ -51,6 +51,11 @@ func Generation(object Object) int64 {
 	return tree.At[int64](object, "metadata", "generation")
 }
 
+// Annotation returns an object's annotation, or "".
+func Annotation(object Object, key string) string {
+	return tree.At[string](object, "metadata", "annotations", key)
+}
+
 // DeletedAt returns when an object's deletion began, or "".
 func DeletedAt(object Object) string {
 	return tree.At[string](object, "metadata", "deletionTimestamp")

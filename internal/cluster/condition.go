@@ -39,6 +39,11 @@ func (c Condition) IsTrue() bool {
 	return c.Status == "True"
 }
 
+// IsFalse reports whether the condition is known not to hold.
+func (c Condition) IsFalse() bool {
+	return c.Status == "False"
+}
+
 // String returns the condition as Type=Status (Reason): Message.
 func (c Condition) String() string {
 	text := c.Type + "=" + c.Status
@@ -49,4 +54,10 @@ func (c Condition) String() string {
 		text += ": " + c.Message
 	}
 	return text
+}
+
+// IsObserved reports whether an object's status is about its current spec, as far as the status says.
+func IsObserved(object Object) bool {
+	observed, says := tree.Get(object, "status", "observedGeneration").(int64)
+	return !says || observed >= Generation(object)
 }

@@ -13,12 +13,15 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
+// AnnotationPrefix begins the annotations that the provider keeps for itself.
+const AnnotationPrefix = "terraform-provider-kubecr/"
+
 // CreateIDAnnotation is the annotation that tells a create's lost response from a lost race.
-const CreateIDAnnotation = "terraform-provider-kubecr/create-id"
+const CreateIDAnnotation = AnnotationPrefix + "create-id"
 
 // CreateID returns the random ID that an object was created with.
 func CreateID(object Object) string {
-	return tree.At[string](object, "metadata", "annotations", CreateIDAnnotation)
+	return Annotation(object, CreateIDAnnotation)
 }
 
 // Create makes a new object that is annotated with createID, and never adopts an existing one.

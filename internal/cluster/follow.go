@@ -10,17 +10,26 @@ import (
 
 // Follow reads an object again and again until visit is done with it, the object is gone or
 // the context ends. It outlasts transient faults of any length, and a restart of the server.
-func (c *Client) Follow(ctx context.Context, ref Ref, visit func(Object) (done bool)) error {
+//
+// Visit may name further objects with watch, and is then called when one of them changes too.
+func (c *Client) Follow(ctx context.Context, ref Ref, visit func(live Object, watch func(Ref)) (done bool)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	changed := make(chan struct{}, 1)
-	go c.watch(ctx, ref, changed)
+	watched := map[Ref]bool{}
+	watch := func(ref Ref) {
+		if !watched[ref] {
+			watched[ref] = true
+			go c.watch(ctx, ref, changed)
+		}
+	}
+	watch(ref)
 
 	admitted := time.Now()
 	for {
 		object, err := c.Get(ctx, ref)
 		switch {
-		case err == nil && visit(object):
+		case err == nil && visit(object, watch):
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,6 +36,25 @@ func (s *session) get(ctx context.Context, ref Ref) (Object, error) {
 		return nil, errForeign
 	}
 	return found.Object, nil
+}
+
+// Exists reports whether there is an object. It asks for the metadata alone, so no Secret's values are sent.
+func (c *Client) Exists(ctx context.Context, ref Ref) (bool, error) {
+	_, err := c.do(ctx, request{ref: ref, send: func(ctx context.Context, s *session, ref Ref) error {
+		_, err := s.brief.Resource(ref.Resource).Namespace(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+		return err
+	}})
+	if IsGone(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Serves reports whether the cluster has an API group. Kubernetes lets every user ask.
+func (c *Client) Serves(ctx context.Context, group string) (bool, error) {
+	var served metav1.APIGroupList
+	_, err := c.do(ctx, request{send: func(ctx context.Context, s *session, _ Ref) error { return s.discover(ctx, &served, "/apis") }})
+	return slices.ContainsFunc(served.Groups, func(g metav1.APIGroup) bool { return g.Name == group }), err
 }
 
 // Query picks the objects of a resource.

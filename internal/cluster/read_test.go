@@ -127,7 +127,7 @@ func TestFollowHearsOfAChangeWithoutPolling(t *testing.T) {
 	b := newBed(t, cluster.Timing{Attempt: time.Minute, Patience: time.Minute, Poll: time.Hour})
 	b.seed("eu1")
 	looks := 0
-	wantError(t, b.client.Follow(t.Context(), b.ref("eu1"), func(cluster.Object) bool {
+	wantError(t, b.client.Follow(t.Context(), b.ref("eu1"), func(cluster.Object, func(cluster.Ref)) bool {
 		looks++
 		b.rename(b.other, "eu1", fmt.Sprint("look ", looks))
 		return looks == 5

@@ -138,11 +138,11 @@ func TestAServerThatHasYetToLoadItsRolesIsBorneWith(t *testing.T) {
 	})
 	t.Run("by a wait", func(t *testing.T) {
 		b.proxy.Inject(faultproxy.First(3, faultproxy.Any), denied)
-		wantError(t, b.client.Follow(t.Context(), b.ref("eu1"), func(cluster.Object) bool { return true }), nil)
+		wantError(t, b.client.Follow(t.Context(), b.ref("eu1"), func(cluster.Object, func(cluster.Ref)) bool { return true }), nil)
 	})
 	t.Run("but not for ever", func(t *testing.T) {
 		b.proxy.Inject(faultproxy.Any, denied)
-		err := clientFor(t, b.proxy.Config(), impatient).Follow(t.Context(), b.ref("eu1"), func(cluster.Object) bool { return true })
+		err := clientFor(t, b.proxy.Config(), impatient).Follow(t.Context(), b.ref("eu1"), func(cluster.Object, func(cluster.Ref)) bool { return true })
 		if !cluster.IsDenied(err) {
 			t.Errorf("got %v", err)
 		}

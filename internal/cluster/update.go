@@ -139,11 +139,7 @@ func (c *Client) sendPatch(ctx context.Context, s *session, ref Ref, change Chan
 		FieldValidation: metav1.FieldValidationStrict,
 		DryRun:          dryRunOption(change.DryRun),
 	}
-	var subresources []string
-	if change.Status {
-		subresources = []string{"status"}
-	}
-	patched, err := s.resourceForWrite(ref, change.DryRun).Patch(ctx, ref.Name, types.JSONPatchType, patch, options, subresources...)
+	patched, err := s.resourceForWrite(ref, change.DryRun).Patch(ctx, ref.Name, types.JSONPatchType, patch, options, subresources(change.Status)...)
 	if err != nil {
 		return nil, withoutObject(err)
 	}

@@ -58,8 +58,8 @@ func (s *Schema) sameScalar(a, b any) bool {
 	if !s.Quantity {
 		return false
 	}
-	x, okX := quantity(a)
-	y, okY := quantity(b)
+	x, okX := ParseQuantity(a)
+	y, okY := ParseQuantity(b)
 	return okX && okY && x.Cmp(y) == 0
 }
 
@@ -145,12 +145,13 @@ func (s *Schema) ordered(list []any) []any {
 	})
 }
 
-// ParseQuantity is laxer than the API server's pattern, and takes minutes over a huge exponent.
+// resource.ParseQuantity is laxer than the API server's pattern, and takes minutes over a huge exponent.
 var quantityForm = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$`)
 })
 
-func quantity(value any) (resource.Quantity, bool) {
+// ParseQuantity reads a string or a whole number that the API server would take for a quantity.
+func ParseQuantity(value any) (resource.Quantity, bool) {
 	text, _ := value.(string)
 	if number, ok := value.(int64); ok {
 		text = strconv.FormatInt(number, 10)

@@ -166,7 +166,7 @@ func (s *Schema) typeProblem(value any) string {
 
 func (s *Schema) stringProblem(text string) string {
 	if s.Quantity {
-		if _, ok := quantity(text); !ok {
+		if _, ok := ParseQuantity(text); !ok {
 			return `is not a quantity, such as "500m", "2" or "1Gi"`
 		}
 		return ""

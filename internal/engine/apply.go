@@ -44,7 +44,7 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	}
 
 	uid, written, err := e.object(r).Create(r.listen(ctx), want)
-	live := written.After
+	live, private := written.After, Private{Rollout: Rollout{Pending: k.Waiting != nil}}
 	switch {
 	case uid == "":
 		r.fail("create", err)
@@ -52,14 +52,15 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	case live == nil:
 		r.fail("create", err)
 		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
-		return Result{Set: filled(planned, State{uidAttribute: string(uid)}), Findings: r.findings}
+		return Result{Set: filled(planned, State{uidAttribute: string(uid)}), Private: private, Findings: r.findings}
 	case err != nil:
 		r.fail("write the status of", err)
 	}
 	r.warnOfAltered(planned, written)
-	private := Private{Foreign: e.foreignFields(k, want, live), NextVersion: e.Client.UsesNextVersion(r.ref)}
+	private.Foreign, private.NextVersion = e.foreignFields(k, want, live), e.Client.UsesNextVersion(r.ref)
 	if e.waits(k, planned) && !r.failed() {
-		live = e.await(ctx, r, edit{after: live})
+		live = e.await(ctx, r, live, true)
+		private.Rollout.Pending = r.failed()
 	}
 	if r.failed() {
 		r.advise(taintAdvice)
@@ -75,8 +76,15 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 		return !tree.Equal(prior.State[name], planned[name])
 	})
 	c := changeOf(k, prior, planned)
-	if !c.write {
+	// Only a plan that leaves the outputs open has shown a wait.
+	waits := e.waits(k, planned) && tree.IsUnknown(planned[kind.ReadyOutput])
+	if !c.write && !waits {
 		return Result{Set: filled(planned, prior.State), Private: private}
+	}
+	if !c.write {
+		// An earlier apply has written this version. A change from it to itself only reads the object.
+		c.Want, _ = k.Object(planned)
+		c.UID, c.Prior = prior.uid(), c.Want
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
 	r.add(k.Guard(planned, c.Want)...)
@@ -86,16 +94,6 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 		return r.absent()
 	}
 
-	waits := c.content && e.waits(k, planned)
-	var workload kind.Object
-	if waits {
-		// Without it, the old version's finished rollout would pass for the new one's.
-		var err error
-		if workload, err = e.workload(ctx, r, string(c.UID)); err != nil {
-			r.fail("update", err)
-			return r.absent()
-		}
-	}
 	written, err := e.object(r).Update(r.listen(ctx), c.Change)
 	r.objects = append(r.objects, written.Before)
 	if err != nil {
@@ -108,8 +106,10 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	r.warnOfAltered(planned, written)
 	live := written.After
 	private.Foreign = e.foreignFields(k, c.Want, live)
-	if waits && cluster.Generation(live) > cluster.Generation(written.Before) {
-		live = e.await(ctx, r, edit{before: written.Before, after: live, workload: workload})
+	private.Rollout = private.Rollout.seen(live)
+	if waits {
+		live = e.await(ctx, r, live, false)
+		private.Rollout.Pending = r.failed()
 	}
 	return applied(r, planned, c.Want, live, private)
 }
@@ -157,6 +157,7 @@ func (r *report) warnOfAltered(args State, written lifecycle.Written) {
 
 func applied(r *report, planned State, want, live kind.Object, private Private) Result {
 	values := r.outputs(nil, want, live)
+	maps.Copy(values, expectedOutputs(r.kind, planned))
 	if r.failed() {
 		values[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
 	}

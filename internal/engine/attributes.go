@@ -41,7 +41,7 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 	if k.Waiting != nil {
 		fields = append(fields, kind.Field{
 			Name: waitAttribute, Type: kind.Bool,
-			Doc: "Whether an apply ends only when the operator reports this version as ready. The provider's setting if unset.",
+			Doc: "Whether an apply ends only when this version runs. The provider's setting if unset.",
 		})
 	}
 	return fields
@@ -80,6 +80,19 @@ func outputs(k *kind.Kind) []kind.Output {
 // statusOutputs returns the outputs that follow from an object's status.
 func statusOutputs(k *kind.Kind) []kind.Output {
 	return append(slices.Clip(k.Outputs), k.Status())
+}
+
+// expectedOutputs returns the outputs that follow from a resource's arguments alone.
+func expectedOutputs(k *kind.Kind, args State) State {
+	values := State{}
+	for _, output := range k.Outputs {
+		if output.Expected != nil {
+			if value := output.Expected(nil, args); !tree.IsUnknown(value) {
+				values[output.Name] = value
+			}
+		}
+	}
+	return values
 }
 
 func fieldsOf(outputs []kind.Output) []kind.Field {

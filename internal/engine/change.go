@@ -13,7 +13,7 @@ import (
 type change struct {
 	// Prior and Want are nil where no argument differs, or one is unknown.
 	lifecycle.Change
-	// write is set if the object may change, and content if more than its metadata may.
+	// write is set if the object may change, and content if what its operator makes of it may.
 	write, content bool
 }
 
@@ -30,7 +30,7 @@ func changeOf(k *kind.Kind, prior Instance, planned State) change {
 	unchanged := func(key string) bool {
 		return k.Schema().At(key).Unchanged(tree.At[kind.Object](before, key), tree.At[kind.Object](after, key))
 	}
-	content := finding.HasError(findings) || !unchanged("spec") || !unchanged("status")
+	content := finding.HasError(findings) || !unchanged("spec") || !unchanged("status") || affects(k, before, after)
 	return change{
 		Change: lifecycle.Change{UID: prior.uid(), Prior: before, Want: after},
 		write:  content || !unchanged("metadata"), content: content,

@@ -9,30 +9,17 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 )
 
-// Timing holds how long the engine waits for things that give no sign.
+// Timing holds how long the engine bears with a cluster and with its operators.
 type Timing struct {
 	cluster.Timing
-	// Operator is how long an object may have no status before its operator counts as missing.
-	Operator time.Duration
-	// Leftover is how long a failure from before an edit may outlast the operator's look at the edit.
-	Leftover time.Duration
-	// Rollout is how long an operator may take to pass an edit on to the Deployment.
-	Rollout time.Duration
-	// Settle is how long a ready object is watched for what may follow: its endpoint, or the
-	// failure of a silent reload.
-	Settle time.Duration
+	Wait readiness.Timing
 }
 
 // DefaultTiming is what users get.
-var DefaultTiming = Timing{
-	Timing:   cluster.DefaultTiming,
-	Operator: time.Minute,
-	Leftover: 30 * time.Second,
-	Rollout:  15 * time.Second,
-	Settle:   3 * time.Second,
-}
+var DefaultTiming = Timing{Timing: cluster.DefaultTiming, Wait: readiness.DefaultTiming}
 
 // Engine serves one provider configuration for one phase of a Terraform command.
 type Engine struct {
@@ -51,5 +38,12 @@ type Engine struct {
 
 // object returns the object that a report is about.
 func (e *Engine) object(r *report) lifecycle.Object {
-	return lifecycle.Object{Client: e.Client, Ref: r.ref, Schema: r.kind.Schema(), Stamp: r.kind.Rules.Stamp}
+	k := r.kind
+	stamp := func(target, live cluster.Object, now time.Time) cluster.Object {
+		if k.Rules.Stamp != nil {
+			target = k.Rules.Stamp(target, live, now)
+		}
+		return revised(k, target, live)
+	}
+	return lifecycle.Object{Client: e.Client, Ref: r.ref, Schema: k.Schema(), Stamp: stamp}
 }

@@ -28,7 +28,8 @@ type Private struct {
 	// are not ours, such as another writer's key in a nodeSelector. It is nil until that is known.
 	Foreign []string `json:"foreign,omitzero"`
 	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
-	NextVersion bool `json:"next_version,omitempty"`
+	NextVersion bool    `json:"next_version,omitempty"`
+	Rollout     Rollout `json:"rollout,omitzero"`
 }
 
 // Result is an operation's answer, given as edits to the state or configuration that it was

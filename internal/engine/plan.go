@@ -25,6 +25,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 	}
 	if prior.State == nil {
 		result.unknown(outputsOfNewObject(k))
+		maps.Copy(result.Set, expectedOutputs(k, config))
 		result.Findings = e.tryCreate(ctx, k, planned)
 		return result
 	}
@@ -42,10 +43,14 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 
 	result.Keep = append(result.Keep, uidAttribute)
 	c := changeOf(k, prior, planned)
-	if c.content {
-		result.unknown(fieldsOf(statusOutputs(k)))
-	} else {
-		for _, output := range statusOutputs(k) {
+	finishes := prior.Private.Rollout.Pending && e.waits(k, planned)
+	for _, output := range statusOutputs(k) {
+		switch {
+		case c.content && output.Expected != nil:
+			result.Set[output.Name] = expectedAfterEdit(k, output, prior.State, config)
+		case c.content, finishes && output.Expected == nil:
+			result.Set[output.Name] = tree.Unknown{}
+		default:
 			result.Keep = append(result.Keep, output.Name)
 		}
 	}
@@ -61,6 +66,15 @@ func changeWarnings(k *kind.Kind, prior Instance, planned State, c change) []fin
 	}
 	documentEdited := k.Document != nil && !slices.Contains(prior.Private.Imported, k.MainKey) && !k.Document.SameMeaning(prior.State, planned, false)
 	return about(k.Ref(planned).String(), k.Tune(planned, k.Rules.ChangeWarnings(c.Prior, c.Want, documentEdited)))
+}
+
+// expectedAfterEdit returns an output's planned value. While an argument is unknown, the edit may
+// yet turn out to be none, which would keep the prior value.
+func expectedAfterEdit(k *kind.Kind, output kind.Output, prior, config State) any {
+	if value := output.Expected(prior, config); isKnown(k, config) || value == prior[output.Name] {
+		return value
+	}
+	return tree.Unknown{}
 }
 
 func outputsOfNewObject(k *kind.Kind) []kind.Field {

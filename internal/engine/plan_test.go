@@ -56,14 +56,19 @@ func TestPlan(t *testing.T) {
 		"text in place of an object changes the state alone": {sonataflow.Kind, `{}`, `{flow: "{` + plannedStates + `}"}`, "flow", ""},
 		"so does another unit":                               {sonataflow.Kind, `{pod_template: {overhead: {a: 1Gi}}}`, `{pod_template: {overhead: {a: 1024Mi}}}`, "pod_template", ""},
 		"so does an annotation in place of profile":          {sonataflow.Kind, `{profile: dev}`, `{annotations: {sonataflow.org/profile: dev}}`, "annotations profile", ""},
-		"a new name in the text is a change":                 {sonataflow.Kind, `{flow: "{` + plannedStates + `}"}`, `{flow: "{name: N, ` + plannedStates + `}"}`, "flow", ""},
-		"a key that a refresh found is a change":             {sonataflow.Kind, `{flow: "{novelty: 1, ` + plannedStates + `}"}`, `{flow: "{` + plannedStates + `}"}`, "endpoint? flow ready? status?", ""},
-		"an unknown flow is planned as it is":                {sonataflow.Kind, `{}`, `{flow: "?"}`, "endpoint? flow? ready? status?", ""},
-		"an empty list may clear the cluster's":              {sonataflow.Kind, `{pod_template: {}}`, `{pod_template: {tolerations: []}}`, "endpoint? pod_template ready? status?", ""},
+		"a new name in the text is a change":                 {sonataflow.Kind, `{flow: "{` + plannedStates + `}"}`, `{flow: "{name: N, ` + plannedStates + `}"}`, "flow ready? status?", ""},
+		"a new profile is waited for":                        {sonataflow.Kind, `{}`, `{profile: dev}`, "endpoint? profile ready? status?", ""},
+		"an edit in dev keeps the endpoint":                  {sonataflow.Kind, `{profile: dev}`, `{profile: dev, flow: "?"}`, "flow? ready? status?", ""},
+		"an image's own id is in the endpoint":               {sonataflow.Kind, `{}`, `{profile: gitops, flow: "{id: b, ` + plannedStates + `}"}`, "endpoint flow profile ready? status?", ""},
+		"an unknown image may bring its own id":              {sonataflow.Kind, `{}`, `{pod_template: "?", flow: "{id: b, ` + plannedStates + `}"}`, "endpoint? flow pod_template? ready? status?", ""},
+		"an unknown image keeps the endpoint otherwise":      {sonataflow.Kind, `{}`, `{pod_template: {container: {image: "?"}}}`, "pod_template ready? status?", ""},
+		"a key that a refresh found is a change":             {sonataflow.Kind, `{flow: "{novelty: 1, ` + plannedStates + `}"}`, `{flow: "{` + plannedStates + `}"}`, "flow ready? status?", ""},
+		"an unknown flow is planned as it is":                {sonataflow.Kind, `{}`, `{flow: "?"}`, "flow? ready? status?", ""},
+		"an empty list may clear the cluster's":              {sonataflow.Kind, `{pod_template: {}}`, `{pod_template: {tolerations: []}}`, "pod_template ready? status?", ""},
 		"metadata keeps the status":                          {sonataflow.Kind, `{}`, `{labels: {a: b}}`, "labels", ""},
 		"a setting keeps the status":                         {sonataflow.Kind, `{}`, `{wait_for_ready: false, timeouts: {create: 1m}}`, "timeouts wait_for_ready", ""},
 		"an empty block is in state":                         {sonataflow.Kind, `{}`, `{resources: {config_map: []}}`, "resources", ""},
-		"the spec unsettles status":                          {sonataflow.Kind, `{}`, `{pod_template: {replicas: 0}}`, "endpoint? pod_template ready? status?", ""},
+		"the spec unsettles status":                          {sonataflow.Kind, `{}`, `{pod_template: {replicas: 0}}`, "pod_template ready? status?", ""},
 		"a label that is implied anyway":                     {clusterprofile.Kind, `{labels: {a: b}}`, `{labels: {a: b, x-k8s.io/cluster-manager: m}, display_name: x}`, "display_name labels status?", ""},
 		"a new namespace replaces":                           {clusterprofile.Kind, `{}`, `{namespace: b}`, "id namespace status? uid?", "namespace"},
 		"an unknown name replaces":                           {clusterprofile.Kind, `{}`, `{name: "?"}`, "id? name? status? uid?", "name"},
@@ -72,6 +77,9 @@ func TestPlan(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			prior, config := stateOf(t, c.kind, appliedAttributes, c.prior), stateOf(t, c.kind, c.config)
+			if c.kind == sonataflow.Kind {
+				prior["endpoint"] = "http://a.default/a"
+			}
 			result := new(Engine).Plan(t.Context(), c.kind, Instance{State: prior}, config)
 			planned := maps.Clone(config)
 			for _, name := range result.Keep {

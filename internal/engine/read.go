@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +13,6 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
-
-const notRunning = "The cluster holds the configuration, but does not run it."
 
 // Read returns what has changed on the cluster, as edits to prior.
 func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result {
@@ -28,7 +27,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 		e.managed.Store(r.ref, true)
 		r.objects = append(r.objects, live)
 		result := e.refresh(r, prior, live)
-		e.checkHealth(ctx, r, prior.State, live, result.Set)
+		e.checkHealth(r, prior.State, live, &result)
 		result.Findings, result.Private.NextVersion = r.findings, e.Client.UsesNextVersion(r.ref)
 		return result
 	case errors.Is(err, cluster.ErrNoCRD):
@@ -49,8 +48,10 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 	if prior.State[idAttribute] == nil {
 		prior.State = k.Import(live, e.Client.FieldManager())
 		result.Private.Imported = importedArguments(k, prior.State)
+		result.Private.Rollout.Revision = prior.Private.Rollout.seen(live).Revision
 		maps.Copy(result.Set, prior.State)
 	}
+	result.Private.Rollout = result.Private.Rollout.seen(live)
 	configured, findings := k.Object(prior.State)
 	ours := configured
 	if finding.HasError(findings) {
@@ -62,6 +63,10 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 		maps.Copy(result.Set, k.Drift(prior.State, configured, tree.At[kind.Object](k.Schema().Observe(ours, live)), live))
 	}
 	maps.Copy(result.Set, r.outputs(prior.State, ours, live))
+	for name, value := range expectedOutputs(k, prior.State) {
+		// The state may hold an earlier text of the configuration that the value was planned from.
+		result.Set[name] = cmp.Or(prior.State[name], value)
+	}
 	return result
 }
 
@@ -79,35 +84,26 @@ func (r *report) asWritten(args State, ours, live kind.Object) kind.Object {
 	return live
 }
 
-// checkHealth warns of what is amiss with an object, and corrects the output ready in set.
-func (e *Engine) checkHealth(ctx context.Context, r *report, prior State, live kind.Object, set State) {
+// checkHealth warns of what is amiss with an object, and corrects the output ready.
+func (e *Engine) checkHealth(r *report, prior State, live kind.Object, result *Result) {
 	k := r.kind
 	if k.Rules.LiveWarnings != nil {
 		r.add(k.Silence(prior, k.Rules.LiveWarnings(live))...)
 	}
 	if cluster.DeletedAt(live) != "" {
 		r.warn("the object is being deleted", finalizerAdvice(live))
-	} else if e.waits(k, prior) {
-		if phase, condition := k.Waiting.Phase(live); phase == kind.Failed {
-			r.warn("the operator reports a failure: "+r.clean(condition.String()), notRunning)
-		} else if prior[kind.ReadyOutput] == false && set[kind.ReadyOutput] == true {
-			set[kind.ReadyOutput] = e.hasRolledOut(ctx, r, live)
-		}
+		return
 	}
-}
-
-// hasRolledOut keeps a failed rollout in sight, which the operator does not report while the
-// old pods run. Only an object that was not ready last time pays for the extra read.
-func (e *Engine) hasRolledOut(ctx context.Context, r *report, live kind.Object) bool {
-	deployment, err := e.workload(ctx, r, cluster.UID(live))
-	if deployment == nil {
-		return err == nil
+	if !e.waits(k, prior) {
+		return
 	}
-	rollout := rolloutOf(deployment)
-	if rollout.outcome == failed {
-		r.warn("the rollout has failed: "+r.clean(rollout.reason), notRunning)
+	if _, fault := k.Waiting.Report(live); fault.Type != "" {
+		r.warn("the operator reports a failure: "+r.clean(fault.String()), "The cluster holds the configuration, but does not run it.")
 	}
-	return rollout.outcome == running
+	if result.Private.Rollout.Pending {
+		result.Set[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
+		r.warn("no apply has seen this version run", "Each apply waits for it, and fails until it runs.")
+	}
 }
 
 func finalizerAdvice(live kind.Object) string {

@@ -1,5 +1,5 @@
 // Package kind turns a resource's arguments into an object and back, by a table of fields.
-// Each package under it has the table and the rules of one custom resource. None of them does I/O.
+// Each package under it has the table and the rules of one custom resource.
 package kind
 
 import (
@@ -121,6 +121,9 @@ type DocumentRules struct {
 type Output struct {
 	Field
 	Of func(live Object) any
+	// Expected, if set, returns a resource's value ahead of the apply, so that what depends on it
+	// plans no change. It returns tree.Unknown where only Of can tell. Prior may be nil.
+	Expected func(prior, config Arguments) any
 }
 
 // Filter is an argument that keeps the objects whose attribute Of equals it, or includes it if it is a map.

@@ -3,7 +3,6 @@ package kind
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -53,7 +52,7 @@ func (k *Kind) CheckMetadata(args Arguments) []finding.Finding {
 	for _, key := range entryNames(annotations) {
 		path := tree.PathOf("annotations", key)
 		findings = append(findings, checkKey(path, strings.ToLower(key))...)
-		if key == cluster.CreateIDAnnotation {
+		if strings.HasPrefix(key, cluster.AnnotationPrefix) {
 			findings = append(findings, finding.ErrorAt(path, "is the provider's own. Leave it out"))
 		}
 		size += len(key) + len(tree.At[string](annotations, key))
@@ -96,7 +95,7 @@ func CheckText(path tree.Path, value any, rule func(string) []string) []finding.
 func authoredAnnotations(object Object) Arguments {
 	annotations := maps.Clone(tree.At[Object](object, "metadata", "annotations"))
 	maps.DeleteFunc(annotations, func(key string, _ any) bool {
-		return slices.Contains([]string{ownership.LastApplied, cluster.CreateIDAnnotation}, key) || strings.HasPrefix(key, "meta.helm.sh/")
+		return key == ownership.LastApplied || strings.HasPrefix(key, cluster.AnnotationPrefix) || strings.HasPrefix(key, "meta.helm.sh/")
 	})
 	return annotations
 }

@@ -23,7 +23,7 @@ func (o Object) Delete(ctx context.Context, uid UID) (last cluster.Object, err e
 	if gone, err := o.Client.Delete(ctx, o.Ref, string(uid)); gone || err != nil {
 		return nil, err
 	}
-	err = o.Client.Follow(ctx, o.Ref, func(live cluster.Object) bool {
+	err = o.Client.Follow(ctx, o.Ref, func(live cluster.Object, _ func(cluster.Ref)) bool {
 		last = live
 		return !uid.matches(live)
 	})

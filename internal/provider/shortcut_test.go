@@ -94,6 +94,11 @@ func (c *caller) note(call string, value *tfprotov6.DynamicValue, identity *tfpr
 	c.transcript = append(c.transcript, uidForm.ReplaceAllString(strings.Join(line, " "), "UID"))
 }
 
+// privateText returns a private state without its revision, which is a resourceVersion.
+func privateText(stored []byte) string {
+	return regexp.MustCompile(`"revision":"\d+"`).ReplaceAllString(string(unwrapPrivate(stored)), "REVISION")
+}
+
 func (c *caller) validate(config *tfprotov6.DynamicValue) {
 	resp := must(c.server.ValidateResourceConfig(c.t.Context(), &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config}))
 	c.note("validate", nil, nil, resp.Diagnostics)
@@ -102,14 +107,14 @@ func (c *caller) validate(config *tfprotov6.DynamicValue) {
 func (c *caller) read() {
 	resp := must(c.server.ReadResource(c.t.Context(), &tfprotov6.ReadResourceRequest{TypeName: c.resource.typeName(), CurrentState: c.state, CurrentIdentity: c.identity, Private: c.private}))
 	c.state, c.identity, c.private = resp.NewState, resp.NewIdentity, resp.Private
-	c.note("read "+string(c.private), c.state, c.identity, resp.Diagnostics)
+	c.note("read "+privateText(c.private), c.state, c.identity, resp.Diagnostics)
 }
 
 func (c *caller) plan(config *tfprotov6.DynamicValue) *tfprotov6.PlanResourceChangeResponse {
 	resp := must(c.server.PlanResourceChange(c.t.Context(), &tfprotov6.PlanResourceChangeRequest{
 		TypeName: c.resource.typeName(), PriorState: c.state, PriorIdentity: c.identity, Config: config, ProposedNewState: config, PriorPrivate: c.private,
 	}))
-	c.note(fmt.Sprint("plan ", resp.RequiresReplace, string(resp.PlannedPrivate)), resp.PlannedState, resp.PlannedIdentity, resp.Diagnostics)
+	c.note(fmt.Sprint("plan ", resp.RequiresReplace, privateText(resp.PlannedPrivate)), resp.PlannedState, resp.PlannedIdentity, resp.Diagnostics)
 	return resp
 }
 
@@ -124,7 +129,7 @@ func (c *caller) apply(config *tfprotov6.DynamicValue) {
 	if isNull {
 		identity, private = nil, nil // Terraform keeps neither without a state.
 	}
-	c.note("apply "+string(private), state, identity, resp.Diagnostics)
+	c.note("apply "+privateText(private), state, identity, resp.Diagnostics)
 	if !isNull || resp.Diagnostics == nil {
 		c.state, c.identity, c.private = state, identity, private
 	}

@@ -64,7 +64,7 @@ func TestANamespacedRoleIsEnough(t *testing.T) {
 		return p.provider() + workflowBlock(p.namespace, "orders", greeting("hello"), versionedWorkflow(version)) +
 			p.profiles(versionedProfile(version), strings.Fields("a b c d e f g h i j")...)
 	}
-	writer, reader := p.userWith("kubecr-apply").Token(t), p.userWith("kubecr-plan").Token(t)
+	writer, reader := p.userWith("kubecr-minimal").Token(t), p.userWith("kubecr-plan").Token(t)
 	w := newWorkspace(t, config("v1"))
 	w.timing = unhurried()
 	orders := p.workflow("orders")
@@ -73,14 +73,14 @@ func TestANamespacedRoleIsEnough(t *testing.T) {
 	lacks(t, w.plansChanges(), "Warning")
 	p.actAs(writer)
 	p.script(orders, orders.reporting(isStarting), orders.holdWithFinalizer, orders.comesUp)
-	lacks(t, w.apply(), "Warning")
+	contains(t, w.apply(), "/orders: the operator's word was taken that this version runs", "grant get on deployments.apps.")
 
 	p.actAs(reader)
 	w.configure(config("v2"))
 	lacks(t, w.must("plan", "-out=plan"), "Warning")
 	p.actAs(writer)
 	p.script(orders, unmoved, orders.comesUp)
-	lacks(t, w.must("apply", "plan"), "Warning")
+	w.must("apply", "plan")
 	p.allAt("v2")
 
 	p.actAs(reader)
@@ -96,7 +96,7 @@ func TestANamespacedRoleIsEnough(t *testing.T) {
 	// No discovery, OpenAPI or CRD is read, and nothing outside the namespace.
 	for _, r := range p.Requests() {
 		_, rest, _ := strings.Cut(r.Path, "/namespaces/"+p.namespace+"/")
-		if resource, _, _ := strings.Cut(rest, "/"); !slices.Contains([]string{"sonataflows", "clusterprofiles", "deployments"}, resource) {
+		if resource, _, _ := strings.Cut(rest, "/"); !slices.Contains([]string{"sonataflows", "clusterprofiles", "deployments", "services"}, resource) {
 			t.Errorf("the provider asked for %s", r)
 		}
 	}
@@ -107,7 +107,6 @@ func TestANamespacedRoleIsEnough(t *testing.T) {
 
 func TestAnExpiredTokenIsRenewedDuringAnApply(t *testing.T) {
 	t.Parallel()
-	shared.SkipUnlessOurs(t) // It plays the Deployment controller.
 	for name, source := range map[string]struct {
 		format string
 		use    func(user *api.AuthInfo, path string)
@@ -123,7 +122,7 @@ func TestAnExpiredTokenIsRenewedDuringAnApply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProxied(t, shared)
-			user := p.userWith("kubecr-apply", "kubecr-optional")
+			user := p.userWith("kubecr-apply")
 			path := filepath.Join(t.TempDir(), "token")
 			issue := func() *testcluster.Token {
 				token := user.Token(t)
@@ -137,11 +136,11 @@ func TestAnExpiredTokenIsRenewedDuringAnApply(t *testing.T) {
 			source.use(kubeconfig.AuthInfos["test"], path)
 			noError(t, clientcmd.WriteToFile(*kubeconfig, p.kubeconfig))
 
-			w := newWorkspace(t, p.provider()+workflowBlock(p.namespace, "orders", greeting("hello"), "")+
+			w := newWorkspace(t, p.provider()+workflowBlock(p.namespace, "orders", greeting("hello"), versionedWorkflow("v1"))+
 				profileBlock(p.namespace, "eu1", "depends_on = [kubecr_sonataflow.orders]"))
 			w.timing = unhurried()
 			orders := p.workflow("orders")
-			p.script(orders, p.deploys("orders", "v1"), func() { issue(); noError(t, first.Revoke(t.Context())) }, orders.comesUp, unmoved, p.rolls("orders", 0))
+			p.script(orders, orders.reporting(isStarting), func() { issue(); noError(t, first.Revoke(t.Context())) }, unmoved, orders.comesUp)
 			w.apply()
 			p.scriptsHaveEnded()
 			p.holdsExactly(w, 2)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/syncerservice"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -76,7 +77,7 @@ func TestAnEditOnTheClusterIsShownAndReverted(t *testing.T) {
 
 	content := func(name string) string {
 		live := objectIn(t, shared, sonataflow.Kind, namespace, name).read()
-		return toJSON(t, []any{live["spec"], tree.Get(live, "metadata", "labels"), tree.Get(live, "metadata", "annotations")})
+		return toJSON(t, []any{live["spec"], tree.Get(live, "metadata", "labels"), tree.Get(kind.WithoutBookkeeping(live), "metadata", "annotations")})
 	}
 	before := map[string]string{}
 	for name, edit := range edits {

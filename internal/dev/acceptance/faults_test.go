@@ -98,7 +98,7 @@ func TestEachRequestSurvivesEachFault(t *testing.T) {
 	w.configure(config("v2"))
 	run(map[string][]string{"workflow-": {"GET sonataflows"}, "profile-": {"GET clusterprofiles"}}, "plan", "-out=plan")
 	run(map[string][]string{
-		"workflow-": {"GET deployments", "GET sonataflows", "PATCH sonataflows", "GET sonataflows afterwards", "GET deployments afterwards"},
+		"workflow-": {"GET sonataflows", "PATCH sonataflows", "GET sonataflows afterwards", "GET deployments afterwards"},
 		"profile-":  {"GET clusterprofiles", "PATCH clusterprofiles", "GET clusterprofiles afterwards", "PATCH clusterprofiles/status"},
 	}, "apply", "plan")
 	p.holdsExactly(w, 10)

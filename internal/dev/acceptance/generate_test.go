@@ -252,7 +252,7 @@ func TestAnImportedWorkflowGetsItsNameWithItsNextEdit(t *testing.T) {
 
 	w.configure(config("goodbye", ""))
 	w.apply()
-	equalJSON(t, orders.get("metadata", "annotations"), `{"sonataflow.org/name": "Orders"}`)
+	equalJSON(t, tree.Get(kind.WithoutBookkeeping(orders.read()), "metadata", "annotations"), `{"sonataflow.org/name": "Orders"}`)
 	orders.patch("kubectl-edit", `{"metadata": {"annotations": null}}`)
 	contains(t, w.plansChanges(), "+ name: Orders")
 }

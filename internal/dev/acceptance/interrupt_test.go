@@ -77,6 +77,7 @@ func TestAnInterruptLosesNothing(t *testing.T) {
 	p.signalAt(w, os.Interrupt, "apply",
 		heldCall{"unsent", "PATCH clusterprofiles", false}, heldCall{"landed", "PATCH clusterprofiles", true},
 		heldCall{"halfway", "PATCH clusterprofiles/status", false}, heldCall{"waiting", "PATCH sonataflows", true})
+	waiting.comesUp()
 	w.apply()
 	p.holdsExactly(w, 4)
 	p.allAt("v2")

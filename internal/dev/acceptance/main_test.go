@@ -18,6 +18,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/engine"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 	"github.com/kubecr/terraform-provider-kubecr/internal/provider"
 )
 
@@ -31,11 +32,8 @@ var (
 
 // quick keeps the order of the provider's waits, and makes them short.
 var quick = engine.Timing{
-	Timing:   cluster.Timing{Attempt: 4 * time.Second, Patience: 3 * time.Second, Poll: 200 * time.Millisecond},
-	Operator: 8 * time.Second,
-	Leftover: 6 * time.Second,
-	Rollout:  4 * time.Second,
-	Settle:   time.Second,
+	Timing: cluster.Timing{Attempt: 4 * time.Second, Patience: 3 * time.Second, Poll: 200 * time.Millisecond},
+	Wait:   readiness.Timing{Operator: 8 * time.Second, Stuck: 8 * time.Second, Heal: 8 * time.Second, Report: time.Second},
 }
 
 func TestMain(m *testing.M) {
@@ -51,7 +49,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	m.Run()
-	if err := errors.Join(shared.Close(), os.RemoveAll(scratch)); err != nil {
+	if err := errors.Join(shared.Close(), closeOperated(), os.RemoveAll(scratch)); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -17,13 +17,14 @@ import (
 
 // object is a test's own hand on an object, with which it plays kubectl and the operators.
 type object struct {
-	t      *testing.T
-	client dynamic.ResourceInterface
-	name   string
+	t              *testing.T
+	cluster        *testcluster.Cluster
+	client         dynamic.ResourceInterface
+	resource, name string
 }
 
 func objectIn(t *testing.T, c *testcluster.Cluster, k *kind.Kind, namespace, name string) object {
-	return object{t: t, client: c.Dynamic.Resource(k.Resource).Namespace(namespace), name: name}
+	return object{t: t, cluster: c, client: c.Dynamic.Resource(k.Resource).Namespace(namespace), resource: k.Resource.Resource, name: name}
 }
 
 // read returns nil if there is no such object.

@@ -7,13 +7,12 @@ import (
 	"strings"
 	"sync/atomic"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 const (
@@ -23,7 +22,6 @@ const (
 	// Conditions are written as "Type Status Reason Message".
 	isRunning  = "Running True"
 	isStarting = "Running False WaitingForDeployment"
-	hasCrashed = "Running False DeploymentFailure the image cannot be pulled"
 )
 
 // reports writes the status as an operator that has seen the current generation does.
@@ -44,8 +42,26 @@ func (o object) reporting(conditions ...string) func() {
 	return func() { o.reports(conditions...) }
 }
 
+// comesUp plays a gitops workflow's operator and the Deployment controller, which finish at once.
 func (o object) comesUp() {
-	o.patch(operatorManager, `{"status": {"endpoint": "http://`+o.name+`"}}`, "status")
+	o.t.Helper()
+	live, labels := o.read(), map[string]any{"app": o.name}
+	container := tree.With(tree.At[map[string]any](live, "spec", "podTemplate", "container"), "workflow", "name")
+	deployment := tree.JSON(map[string]any{
+		"apiVersion": "apps/v1", "kind": "Deployment",
+		"metadata": map[string]any{"name": o.name, "ownerReferences": []any{
+			map[string]any{"apiVersion": live["apiVersion"], "kind": live["kind"], "name": o.name, "uid": cluster.UID(live)},
+		}},
+		"spec": map[string]any{
+			"replicas": 0, "selector": map[string]any{"matchLabels": labels},
+			"template": map[string]any{"metadata": map[string]any{"labels": labels}, "spec": map[string]any{"containers": []any{container}}},
+		},
+	})
+	deployments, options := o.cluster.Typed.AppsV1().Deployments(tree.At[string](live, "metadata", "namespace")), metav1.PatchOptions{FieldManager: operatorManager}
+	applied, err := deployments.Patch(o.t.Context(), o.name, types.ApplyPatchType, []byte(deployment), options)
+	noError(o.t, err)
+	_, err = deployments.Patch(o.t.Context(), o.name, types.MergePatchType, fmt.Appendf(nil, `{"status": {"observedGeneration": %d}}`, applied.Generation), options, "status")
+	noError(o.t, err)
 	o.reports(isRunning, "Built False BuildSkipped")
 }
 
@@ -67,7 +83,7 @@ func (p *proxied) script(o object, steps ...func()) {
 	written, handedOut := false, 0
 	p.Inject(func(r faultproxy.Request) bool {
 		name, call := callOf(r)
-		if name != o.name || call == "GET deployments" {
+		if name != o.name || !strings.HasSuffix(call, " "+o.resource) {
 			return false
 		}
 		if written = written || r.IsWrite(); !written || r.Method != http.MethodGet {
@@ -89,42 +105,4 @@ func (p *proxied) scriptsHaveEnded() {
 		check()
 	}
 	p.unfinished = nil
-}
-
-// deploys gives a workflow a Deployment of one replica, or the Deployment a new image.
-func (p *proxied) deploys(name, image string) func() {
-	return func() {
-		labels := map[string]string{"app": name}
-		deployment, err := json.Marshal(appsv1.Deployment{
-			TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
-			ObjectMeta: metav1.ObjectMeta{Name: name, OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: "sonataflow.org/v1alpha08", Kind: "SonataFlow", Name: name, UID: types.UID(cluster.UID(p.workflow(name).read())),
-			}}},
-			Spec: appsv1.DeploymentSpec{
-				Selector: &metav1.LabelSelector{MatchLabels: labels},
-				Template: corev1.PodTemplateSpec{
-					ObjectMeta: metav1.ObjectMeta{Labels: labels},
-					Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "workflow", Image: image}}},
-				},
-			},
-		})
-		noError(p.t, err)
-		_, err = p.cluster.Typed.AppsV1().Deployments(p.namespace).Patch(p.t.Context(), name, types.ApplyPatchType, deployment, metav1.PatchOptions{FieldManager: operatorManager})
-		noError(p.t, err)
-	}
-}
-
-// rolls plays the Deployment controller: the new pod is available, and so many old ones are left.
-func (p *proxied) rolls(name string, old int32, conditions ...appsv1.DeploymentCondition) func() {
-	return func() {
-		deployments := p.cluster.Typed.AppsV1().Deployments(p.namespace)
-		deployment, err := deployments.Get(p.t.Context(), name, metav1.GetOptions{})
-		noError(p.t, err)
-		deployment.Status = appsv1.DeploymentStatus{
-			ObservedGeneration: deployment.Generation, Replicas: 1 + old, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
-			Conditions: conditions,
-		}
-		_, err = deployments.UpdateStatus(p.t.Context(), deployment, metav1.UpdateOptions{})
-		noError(p.t, err)
-	}
 }

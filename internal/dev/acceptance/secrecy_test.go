@@ -111,18 +111,18 @@ func TestSecretsStayOutOfLogsAndDiagnostics(t *testing.T) {
 	orders.patch("injector", `{"spec": {"podTemplate": {"initContainers": [{"name": "theirs", "env": [{"name": "THEIRS", "value": "their-`+secret+`"}]}]}}}`)
 
 	w.configure(config("Warn", "v2"))
-	p.script(orders, orders.reporting("Running False DeploymentFailure bad password "+secret+`-"v2`))
+	p.script(orders, orders.reporting("Running False DeploymentFailure the Deployment is invalid: bad password "+secret+`-"v2`))
 	contains(t, logged("DEBUG", 1, "apply", "-auto-approve"), "the API server warns", "I dislike PASSWORD=(hidden) THEIRS=(hidden) and (hidden)",
-		"I dislike the key (hidden)", "the SonataFlow failed: Running=False (DeploymentFailure): bad password (hidden)")
+		"I dislike the key (hidden)", "the SonataFlow does not run", "is invalid: bad password (hidden)")
 
 	// Terraform marks a sensitive value by its index, which another writer's variable shifts.
 	_, err := orders.client.Patch(t.Context(), orders.name, types.JSONPatchType,
 		[]byte(`[{"op": "add", "path": "/spec/podTemplate/container/env/0", "value": {"name": "FIRST", "value": "their-first"}}]`), metav1.PatchOptions{})
 	noError(t, err)
 	w.configure(config("none", "v3"))
-	contains(t, logged("DEBUG", 0, "plan"), `message = "bad password (hidden)"`)
+	contains(t, logged("DEBUG", 0, "plan"), `message = "the Deployment is invalid: bad password (hidden)"`)
 
 	w.configure(config("Deny", "v3"))
 	contains(t, logged("TRACE", 1, "plan"), "cannot update the SonataFlow: the API server refused it", "THEIRS=(hidden) and (hidden)",
-		"the operator reports a failure: Running=False (DeploymentFailure): bad password (hidden)")
+		"the operator reports a failure: Running=False (DeploymentFailure): the Deployment is invalid: bad password (hidden)")
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/clusterprofile"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -26,8 +27,8 @@ import (
 func unhurried() *engine.Timing {
 	const long = 2 * time.Minute
 	return &engine.Timing{
-		Timing:   cluster.Timing{Attempt: long, Patience: long, Poll: 100 * time.Millisecond},
-		Operator: long, Leftover: long, Rollout: long, Settle: 500 * time.Millisecond,
+		Timing: cluster.Timing{Attempt: long, Patience: long, Poll: 100 * time.Millisecond},
+		Wait:   readiness.Timing{Operator: long, Stuck: long, Heal: long, Report: long, Settle: 500 * time.Millisecond},
 	}
 }
 

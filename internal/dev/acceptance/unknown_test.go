@@ -88,7 +88,7 @@ func TestUnknownValuesThatTurnOutAsBefore(t *testing.T) {
 	w.configure(late(3, changed) + strings.Join(second, ""))
 	w.apply()
 	for _, o := range objects {
-		if text := toJSON(t, o.read()); !regexp.MustCompile(`"orders:2"|"goodbye"|"replicas":3|"https://us"`).MatchString(text) {
+		if text := toJSON(t, o.read()); !regexp.MustCompile(`"orders:2"|"goodbye"|"replicas":3|"(https://)?us"`).MatchString(text) {
 			t.Errorf("%s has not changed: %s", o.name, text)
 		}
 	}

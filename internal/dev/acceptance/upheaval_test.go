@@ -78,8 +78,9 @@ func TestAClusterThatChangesUnderTheProvider(t *testing.T) {
 	p.script(orders, orders.comesUp)
 	p.script(syncer, unmoved, syncer.reporting(installing), syncer.reporting("Ready False Error the namespace is not that of Tekton Pipelines"))
 	w.configure(config("v3"))
+	w.timing.Wait.Report = 5 * time.Second
 	contains(t, w.fails("apply", "-auto-approve"), "syncer-service: TektonConfig controls this SyncerService and will overwrite its spec",
-		"syncer-service: the SyncerService failed: Ready=False (Error): the namespace is not that of Tekton Pipelines")
+		"syncer-service: the SyncerService does not run: Ready=False (Error): the namespace is not that of Tekton Pipelines")
 	p.scriptsHaveEnded()
 
 	t.Log("the objects of a removed CRD are gone, with a warning")

@@ -17,7 +17,6 @@ const (
 	invalidServiceName    = "invalid-service-name"
 	knativeInitContainers = "knative-init-containers"
 	missingImage          = "missing-image"
-	profileUnchanged      = "profile-change-ignored"
 	unusedSource          = "unused-source"
 
 	// sourceWithoutRef guards the operator, and cannot be ignored.
@@ -26,7 +25,7 @@ const (
 
 var findingNames = append(check.Names(),
 	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidServiceName,
-	knativeInitContainers, missingImage, profileUnchanged, unusedSource,
+	knativeInitContainers, missingImage, unusedSource,
 )
 
 func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {

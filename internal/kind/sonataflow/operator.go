@@ -5,56 +5,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
-const profileAnnotation = headerPrefix + "profile"
+const profileAnnotation = rollout.ProfileAnnotation
 
-var profiles = []string{"dev", "preview", "gitops"}
+var profiles = []string{rollout.Dev, rollout.Preview, rollout.GitOps}
 
-var waiting = &kind.Waiting{
-	Phase: phaseOf,
-	// In dev the operator reloads an edit without a word, as long as the pod stays available.
-	Lags:     func(live kind.Object) bool { return profileOf(live) == "dev" },
-	Complete: func(live kind.Object) bool { return tree.Get(live, "status", "endpoint") != nil },
-	Pods: func(object kind.Object) any {
-		return []any{tree.Get(object, "spec", "podTemplate"), tree.Get(object, "spec", "persistence"), tree.Get(object, "spec", "resources")}
-	},
-	Image: imageOf,
-}
-
-func phaseOf(live kind.Object) (kind.Phase, cluster.Condition) {
-	built, running := cluster.ConditionOf(live, "Built"), cluster.ConditionOf(live, "Running")
-	switch {
-	case !built.IsTrue() && built.Reason == "BuildFailedReason":
-		return kind.Failed, built
-	case !running.IsTrue() && (running.Reason == "DeploymentFailure" || running.Reason == "AttemptToRedeployFailed"):
-		return kind.Failed, running
-	case !built.IsTrue() && slices.Contains([]string{"BuildIsRunning", "BuildMarkedToRestart", "WaitingForBuild"}, built.Reason):
-		return kind.Progressing, built
-	case running.IsTrue():
-		return kind.Ready, running
-	}
-	return kind.Progressing, running
-}
-
-func profileOf(object kind.Object) string {
-	return tree.At[string](object, "metadata", "annotations", profileAnnotation)
-}
-
-func imageOf(object kind.Object) string {
-	return tree.At[string](object, "spec", "podTemplate", "container", "image")
-}
-
-// isPrebuilt reports whether the operator runs a workflow as gitops, which an image implies outside dev.
-func isPrebuilt(object kind.Object) bool {
-	return profileOf(object) == "gitops" || profileOf(object) != "dev" && imageOf(object) != ""
-}
+var waiting = &kind.Waiting{Report: rollout.Report, Follow: rollout.Follow, Affects: rollout.Affects, Request: rollout.Request}
 
 // checkDeployment finds what the API server stores and the operator cannot run as meant.
 func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding {
@@ -77,7 +40,7 @@ func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding 
 		}
 		findings = append(findings, unknown)
 	}
-	if profileOf(object) == "dev" && tree.Get(object, "spec", "podTemplate", "deploymentModel") == "knative" {
+	if rollout.Profile(object) == rollout.Dev && tree.Get(object, "spec", "podTemplate", "deploymentModel") == "knative" {
 		findings = append(findings, finding.ErrorAt(tree.PathOf("pod_template", "deploymentModel"), `must be "kubernetes" in the dev profile`))
 	}
 	if name := tree.At[string](args, "name"); validation.IsDNS1123Subdomain(name) == nil && validation.IsDNS1035Label(name) != nil {
@@ -90,20 +53,13 @@ func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding 
 }
 
 func changeWarnings(prior, want kind.Object, flowEdited bool) []finding.Finding {
-	flowStays := stored.Same(tree.At[kind.Object](prior, "spec", "flow"), tree.At[kind.Object](want, "spec", "flow"))
-	switch {
-	case (!flowStays || flowEdited) && isPrebuilt(want) && imageOf(prior) == imageOf(want):
-		return []finding.Finding{{
-			Warning: true, Name: imageUnchanged, Summary: "the flow changes but the image does not, so nothing will roll out",
-			Detail: "In the gitops profile, which an image implies, the running flow is the one built into the image. " +
-				"Build an image from the new flow and set it in pod_template.container.image.",
-		}}
-	case flowStays && profileOf(prior) != profileOf(want) && profileOf(prior) != "" && profileOf(want) != "" &&
-		tree.Equal(waiting.Pods(prior), waiting.Pods(want)):
-		return []finding.Finding{{
-			Warning: true, Name: profileUnchanged, Path: tree.PathOf("profile"), Summary: "the operator ignores a change of profile until the spec changes too",
-			Detail: "To switch now, replace the workflow with -replace.",
-		}}
+	flowStays := !flowEdited && stored.Same(tree.At[kind.Object](prior, "spec", "flow"), tree.At[kind.Object](want, "spec", "flow"))
+	if flowStays || rollout.Profile(want) != rollout.GitOps || rollout.Image(prior) != rollout.Image(want) {
+		return nil
 	}
-	return nil
+	return []finding.Finding{{
+		Warning: true, Name: imageUnchanged, Summary: "the flow changes but the image does not, so nothing will roll out",
+		Detail: "In the gitops profile, which an image implies, the running flow is the one built into the image. " +
+			"Build an image from the new flow and set it in pod_template.container.image.",
+	}}
 }

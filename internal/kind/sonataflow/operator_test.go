@@ -19,7 +19,7 @@ func TestAChangeThatTheOperatorWillNotRunIsWarnedOf(t *testing.T) {
 		}
 		return object
 	}
-	const noRollout, ignored = "nothing will roll out", "ignores a change of profile"
+	const noRollout = "nothing will roll out"
 	for _, test := range []struct {
 		name        string
 		prior, want kind.Object
@@ -31,8 +31,7 @@ func TestAChangeThatTheOperatorWillNotRunIsWarnedOf(t *testing.T) {
 		{"a flow whose image overrides preview", version("preview", "v1", "A"), version("preview", "v1", "B"), noRollout},
 		{"a flow that the operator builds", version("", "", "A"), version("", "", "B"), ""},
 		{"a dev flow on an image of its own", version("dev", "v1", "A"), version("dev", "v1", "B"), ""},
-		{"a profile alone", version("dev", "", "A"), version("preview", "", "A"), ignored},
-		{"a profile with the flow", version("dev", "", "A"), version("preview", "", "B"), ""},
+		{"a profile alone", version("dev", "", "A"), version("preview", "", "A"), ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var got string

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
@@ -24,10 +23,7 @@ var Kind = &kind.Kind{
 	MainKey:      "flow",
 	Outputs: []kind.Output{
 		waiting.Output("Whether the operator reports the current version as running."),
-		{
-			Field: kind.Field{Name: "endpoint", Role: kind.Computed, Doc: "The workflow's URL, once the operator has published one."},
-			Of:    func(live kind.Object) any { return tree.Get(live, "status", "endpoint") },
-		},
+		endpointOutput,
 	},
 	Waiting: waiting,
 	Document: &kind.DocumentRules{

@@ -2,13 +2,9 @@
 package syncerservice
 
 import (
-	"slices"
-	"strings"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -89,21 +85,6 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 	}
 	return findings
 }
-
-var waiting = &kind.Waiting{Phase: func(live kind.Object) (kind.Phase, cluster.Condition) {
-	ready := cluster.ConditionOf(live, "Ready")
-	// The operator gives the reason Error to its ordinary steps too, so only the message tells.
-	underWay := slices.ContainsFunc([]string{"not ready", "waiting", "pending", "reconcile again"}, func(words string) bool {
-		return strings.Contains(strings.ToLower(ready.Message), words)
-	})
-	switch {
-	case ready.IsTrue():
-		return kind.Ready, ready
-	case ready.Status == "False" && ready.Reason == "Error" && !underWay:
-		return kind.Failed, ready
-	}
-	return kind.Progressing, ready
-}}
 
 func warnOfTektonConfig(live kind.Object) []finding.Finding {
 	for _, owner := range tree.At[[]any](live, "metadata", "ownerReferences") {

@@ -1,0 +1,194 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+const restartBuildAnnotation = operatorPrefix + "restartBuild"
+
+// RebuildAdvice explains the operator's needless builds.
+const RebuildAdvice = "In the preview profile the operator rebuilds whenever the flow's checksum changes, and that checksum takes the keys of " +
+	"`arguments` and of an inject state's `data` in random order. The more keys, the more often it differs. " +
+	"Keep one key in each, with an object under it if need be, or build the image yourself and use the gitops profile."
+
+const (
+	// The first build that a wait sees may be of an earlier version. A third shows that the second,
+	// which is of this one, has succeeded and was not taken for it.
+	runsThatProveRebuilding = 3
+	maxRuns                 = 5
+)
+
+// build is ready once the image in the registry is of this version.
+func (f *follower) build() readiness.Status {
+	built := cluster.ConditionOf(f.live, "Built")
+	if built.Reason == "BuildSkipped" {
+		return f.clearConditions("leave the gitops profile")
+	}
+	ref := f.Beside(f.Ref.Resource.GroupVersion().WithResource("sonataflowbuilds"), f.Ref.Name)
+	build, visible := f.Owned(ref)
+	switch {
+	case !visible:
+		return f.unseenBuild(built)
+	case build == nil:
+		return f.buildHeldUp("the operator to start the build")
+	}
+
+	phase := tree.At[string](build, "status", "buildPhase")
+	failed := slices.Contains([]string{"Failed", "Error", "Interrupted"}, phase)
+	request := cluster.Annotation(f.live, rebuildAnnotation)
+	switch outdated := request != "" && cluster.Annotation(build, rebuildAnnotation) != request; {
+	case outdated && !f.deletedBuild && !f.suitsPersistence(build):
+		var status readiness.Status
+		status, f.deletedBuild = f.Delete("recreate the build for a change of persistence", ref, build)
+		return status
+	case outdated && !failed && phase != "Succeeded" && tree.Get(build, "status", "innerBuild", "kind") == "Build":
+		return readiness.WaitingFor("the previous version's build to end, because on OpenShift a restart would only rejoin it")
+	case outdated:
+		return f.restartBuild(ref, build)
+	case cluster.Annotation(build, restartBuildAnnotation) == "true":
+		return f.buildHeldUp("the operator to restart the build")
+	case failed && f.mayRetryBuild:
+		return f.restartBuild(ref, build) // The cause may have been outside the workflow, and be gone.
+	case failed:
+		return readiness.Failed("its build failed: " + cmp.Or(tree.At[string](build, "status", "error"), phase)).WithAdvice(f.buildLogAdvice(build))
+	}
+
+	f.mayRetryBuild = false
+	inner := tree.Get(build, "status", "innerBuild")
+	// Kaniko's builds differ in their start, and OpenShift's in their name.
+	if run := cmp.Or(tree.At[string](inner, "status", "startedAt"), tree.At[string](inner, "name")); run != "" && (phase == "Running" || phase == "Succeeded") {
+		f.runs[run] = true
+	}
+	switch {
+	case f.isRebuilding(), phase == "Succeeded" && built.IsTrue():
+		return readiness.Ready()
+	case f.Created && built.IsTrue() && tree.Get(build, "status", "imageTag") == nil && cluster.Annotation(f.live, restartAnnotation) == "":
+		// The operator has taken the build of a deleted workflow of this name for ours, and deploys its image.
+		status, _ := f.Patch("restart the pods after the build", cluster.Patch{
+			Ref: f.Ref, Base: f.live, Fields: annotated(cluster.Object{restartAnnotation: cluster.UID(build)}),
+		})
+		return status
+	case phase == "Running", phase == "Succeeded":
+		return readiness.WaitingFor("the build to end")
+	}
+	return f.buildHeldUp("the build to start")
+}
+
+func (f *follower) restartBuild(ref cluster.Ref, build cluster.Object) readiness.Status {
+	annotations := cluster.Object{restartBuildAnnotation: "true"}
+	if request := cluster.Annotation(f.live, rebuildAnnotation); request != "" {
+		annotations[rebuildAnnotation] = request
+	}
+	status, pushed := f.Patch("build this version", cluster.Patch{Ref: ref, Base: build, Fields: annotated(annotations)})
+	if pushed {
+		f.mayRetryBuild = false
+		f.forgetRuns()
+	}
+	return status
+}
+
+// forgetRuns counts the previous version's build as seen, for a wait that knows every later one to be of this version.
+func (f *follower) forgetRuns() {
+	f.runs = map[string]bool{"previous": true}
+}
+
+func (f *follower) isRebuilding() bool {
+	return len(f.runs) >= runsThatProveRebuilding
+}
+
+// despiteRebuilds judges the pods alone, because the operator may never report again.
+func (f *follower) despiteRebuilds() readiness.Status {
+	status := f.deployed(readiness.WaitingFor("the operator to deploy between two builds"))
+	switch {
+	case status.IsReady():
+		f.Warn("this version runs, but the operator builds it again and again", RebuildAdvice)
+	case len(f.runs) >= maxRuns && !f.sawRollout && !status.IsFault():
+		return readiness.Failed("the operator builds it again and again, and does not deploy it").WithAdvice(RebuildAdvice)
+	}
+	return status
+}
+
+// unseenBuild takes the operator's word for a build that the user may not read.
+func (f *follower) unseenBuild(built cluster.Condition) readiness.Status {
+	restart := fmt.Sprintf("kubectl -n %s annotate --overwrite sonataflowbuild %s %s=true", f.Ref.Namespace, f.Ref.Name, restartBuildAnnotation)
+	if f.isRequested(rebuildAnnotation) {
+		f.Warn("the operator does not build this change by itself", "Grant get and patch on sonataflowbuilds.sonataflow.org, or run:\n\n  "+restart)
+	}
+	switch {
+	case built.Reason == "BuildFailedReason":
+		return readiness.Failed(built.String()).WithAdvice(
+			"The operator builds no fix by itself. Grant get and patch on sonataflowbuilds.sonataflow.org, or run this and apply again:\n\n  " + restart)
+	case built.IsFalse():
+		return f.buildHeldUp("the build to end")
+	}
+	return readiness.Ready()
+}
+
+// buildHeldUp looks for what keeps a build from starting.
+func (f *follower) buildHeldUp(what string) readiness.Status {
+	if status := f.resourcesExist(); !status.IsReady() {
+		return status
+	}
+	built, succeed := cluster.ConditionOf(f.live, "Built"), cluster.ConditionOf(f.platform(), "Succeed")
+	const advice = "The preview profile builds with the namespace's SonataFlowPlatform. See: kubectl get sonataflowplatforms -n "
+	switch {
+	case built.Reason == "WaitingForPlatform" && succeed.IsFalse():
+		return readiness.Stalled("its platform is not ready: "+succeed.String(), f.Timing.Stuck).WithAdvice(advice + f.Ref.Namespace)
+	case built.Reason == "WaitingForPlatform":
+		return readiness.Stalled("it has no platform that is ready: "+built.String(), f.Timing.Stuck).WithAdvice(advice + f.Ref.Namespace)
+	case succeed.IsFalse():
+		// The operator builds even so, as a rule.
+		return readiness.WaitingFor(what + ", while its platform reports " + succeed.String())
+	}
+	return readiness.WaitingFor(what)
+}
+
+// platform returns nil if the workflow has none yet, or the user may not read it.
+func (f *follower) platform() cluster.Object {
+	ref := f.Beside(f.Ref.Resource.GroupVersion().WithResource("sonataflowplatforms"), tree.At[string](f.live, "status", "platform", "name"))
+	if ref.Name == "" {
+		return nil
+	}
+	platform, _ := f.Peek(ref)
+	return platform
+}
+
+// suitsPersistence reports whether a build has the database's extensions just if the workflow needs
+// them. The operator decides that only when it creates a SonataFlowBuild.
+func (f *follower) suitsPersistence(build cluster.Object) bool {
+	addsDriver := func(template any) bool {
+		return slices.ContainsFunc(tree.At[[]any](template, "buildArgs"), func(arg any) bool {
+			return tree.Get(arg, "name") == "QUARKUS_EXTENSIONS" && strings.Contains(tree.At[string](arg, "value"), "jdbc")
+		})
+	}
+	platform, wanted := f.platform(), persistenceOf(f.live)
+	if wanted == inherited {
+		wanted = persistenceOf(platform)
+	}
+	return addsDriver(build["spec"]) == (wanted == postgreSQL || addsDriver(tree.Get(platform, "spec", "build", "template")))
+}
+
+func (f *follower) buildLogAdvice(build cluster.Object) string {
+	source := "sonataflow-" + f.Ref.Name + "-builder"
+	if inner := tree.Get(build, "status", "innerBuild"); tree.Get(inner, "kind") == "Build" {
+		source = tree.At[string](inner, "name") + "-build"
+	}
+	return fmt.Sprintf("Each apply builds it again. See: kubectl -n %s logs %s", f.Ref.Namespace, source)
+}
+
+// isRequested reports whether the latest update is the one that needs a push.
+func (f *follower) isRequested(annotation string) bool {
+	request := cluster.Annotation(f.live, annotation)
+	return request != "" && request == cluster.Annotation(f.live, readiness.RevisionAnnotation)
+}
+
+func annotated(annotations cluster.Object) cluster.Object {
+	return cluster.Object{"metadata": cluster.Object{"annotations": annotations}}
+}

@@ -1,0 +1,124 @@
+package rollout
+
+import (
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
+)
+
+const refusedAdvice = "In the dev profile only the operator's log tells why, such as that the API server refuses the Deployment."
+
+// dev follows the dev profile, in which the operator acknowledges no edit and reports no error.
+// It passes an edit on only until it has reported the workflow as not running.
+func (f *follower) dev() readiness.Status {
+	running := cluster.ConditionOf(f.live, "Running")
+	if !running.IsTrue() {
+		if status := f.resourcesExist(); !status.IsReady() {
+			return status
+		}
+	}
+	unblocked := readiness.Ready()
+	if isFirstStart := f.Created && running.Reason == "WaitingForDeployment"; running.IsFalse() && !isFirstStart && !f.clearedConditions {
+		if unblocked = f.clearConditions("pass an edit on to a pod that is down"); !unblocked.IsDenied() {
+			return unblocked
+		}
+	}
+
+	deployment, visible := f.Owned(f.workloadRef())
+	switch {
+	case !visible && !f.Attended().IsReady():
+		return f.Attended()
+	case !visible:
+		return f.settled(f.unseenWorkload(f.operatorsWord()))
+	case deployment == nil:
+		return f.devWithoutDeployment()
+	}
+	if status := f.removeLeftovers(deployment); !status.IsReady() {
+		return status
+	}
+	if status := f.passedOn(deployment); status.IsFailed() || !status.IsReady() && !running.IsFalse() {
+		return status
+	} else if !status.IsReady() {
+		return f.recreateDeployment(deployment, unblocked, status)
+	}
+	if status := f.restartPods(deployment); !status.IsReady() {
+		return status
+	}
+	if status := f.rollOut(deployment); !status.IsReady() {
+		return status
+	}
+	return f.settled(f.operatorsWord())
+}
+
+func (f *follower) devWithoutDeployment() readiness.Status {
+	// The operator writes the flow's ConfigMap first, and the status last.
+	if definition, _ := f.Peek(f.Beside(readiness.ConfigMaps, f.Ref.Name)); !f.Owns(definition) && !f.Attended().IsReady() {
+		return f.Attended()
+	}
+	if word := f.operatorsWord(); word.IsFault() {
+		return word
+	}
+	return readiness.Stalled("the operator has not created its Deployment", f.Timing.Stuck).WithAdvice(refusedAdvice)
+}
+
+// passedOn is ready once the flow's ConfigMap and the Deployment hold this version.
+func (f *follower) passedOn(deployment cluster.Object) readiness.Status {
+	if f.Created {
+		return readiness.Ready()
+	}
+	pod, lacking := withPodTemplate(deployment, f.live)
+	if !tree.Equal(pod, podOf(deployment)) {
+		result, refusal := f.Try(f.templatePatch(deployment, cluster.Object{"spec": pod}))
+		if refusal != nil {
+			return readiness.Stalled("the API server refuses its Deployment: "+refusal.Error(), f.Timing.Report)
+		}
+		if tree.Equal(podOf(result), podOf(deployment)) {
+			lacking = "" // An admission webhook turns what we want into what is there.
+		}
+	}
+	if definition, visible := f.Owned(f.Beside(readiness.ConfigMaps, f.Ref.Name)); visible && !holdsFlow(definition, f.live) {
+		lacking = "the flow"
+	}
+	if lacking != "" {
+		return readiness.Stalled("the operator has not passed "+lacking+" on", f.Timing.Stuck).WithAdvice(refusedAdvice)
+	}
+	return readiness.Ready()
+}
+
+func holdsFlow(definition, sonataFlow cluster.Object) bool {
+	file, _ := tree.ParseJSON(tree.At[string](definition, "data", tree.At[string](sonataFlow, "metadata", "name")+".sw.json")) // Nil holds no flow.
+	return stored.Holds(flowOf(sonataFlow), tree.At[cluster.Object](file)) && !slices.ContainsFunc(workflow.HeaderKeys, func(key string) bool {
+		value := cluster.Annotation(sonataFlow, operatorPrefix+key)
+		return value != "" && value != tree.Get(file, key)
+	})
+}
+
+// recreateDeployment is the other way to get a fix past a pod that is down, for a user who may not
+// clear the conditions. Unblocked is how that went, and behind what the pods lack.
+func (f *follower) recreateDeployment(deployment cluster.Object, unblocked, behind readiness.Status) readiness.Status {
+	if serves := tree.At[int64](deployment, "status", "readyReplicas") > 0; !serves && !f.deletedDeployment {
+		var status readiness.Status
+		status, f.deletedDeployment = f.Delete("pass an edit on to a pod that is down", f.workloadRef(), deployment)
+		return status
+	} else if serves && unblocked.IsDenied() && !cluster.ConditionOf(deployment, "Available").IsTrue() {
+		return unblocked
+	}
+	return behind
+}
+
+// settled gives the operator a moment for what nothing would announce: the endpoint of a new
+// workflow, and the few edits, such as a removed probe, that leave no trace to look for.
+func (f *follower) settled(word readiness.Status) readiness.Status {
+	announced := f.sawRollout
+	if f.Created {
+		announced = tree.Get(f.live, "status", "endpoint") != nil
+	}
+	if word.IsReady() && !announced && !f.Elapsed("running", f.Timing.Settle) {
+		return readiness.WaitingFor("the operator to settle")
+	}
+	return word
+}

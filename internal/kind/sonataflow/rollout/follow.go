@@ -1,0 +1,115 @@
+package rollout
+
+import (
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// follower is one wait for a workflow. It remembers only what keeps a push from repeating itself,
+// and what no single look can tell.
+type follower struct {
+	*readiness.Wait
+	live cluster.Object
+
+	// These are set once the wait has made the push.
+	clearedConditions, deletedBuild, deletedDeployment bool
+	// removals counts the pushes that removed pod fields.
+	removals int
+	// mayRetryBuild is set until the wait has seen or started a build that had not failed.
+	mayRetryBuild bool
+	// runs holds the builds seen since the last push.
+	runs map[string]bool
+	// sawRollout is set once pods were being replaced.
+	sawRollout bool
+}
+
+// Follow returns the check for one wait.
+func Follow(w *readiness.Wait) readiness.Check {
+	f := &follower{Wait: w, mayRetryBuild: !w.Created, runs: map[string]bool{}}
+	if w.Created {
+		f.forgetRuns()
+	}
+	return f.look
+}
+
+// look reads the SonataFlow, then its build, then its pods' owner, so that each is at least as
+// new as what the one before says of it.
+func (f *follower) look(live cluster.Object) readiness.Status {
+	f.live = live
+	if Profile(live) == Dev {
+		return f.dev()
+	}
+	if status := f.knativeInstalled(); !status.IsReady() {
+		return status
+	}
+	if status := f.Attended(); !status.IsReady() {
+		return status
+	}
+	if Profile(live) == Preview {
+		if status := f.build(); !status.IsReady() {
+			return status
+		}
+		if f.isRebuilding() {
+			return f.despiteRebuilds()
+		}
+	}
+	if status := f.Observed(); !status.IsReady() {
+		return status
+	}
+	return f.deployed(f.operatorsWord())
+}
+
+// Report returns the operator's word on a workflow: whether it runs, and the condition of any fault.
+func Report(live cluster.Object) (ready bool, fault cluster.Condition) {
+	built, running := cluster.ConditionOf(live, "Built"), cluster.ConditionOf(live, "Running")
+	switch profile := Profile(live); {
+	case profile == Preview && built.Reason == "BuildFailedReason":
+		return false, built
+	case profile == Preview && built.IsFalse() && built.Reason != "BuildSkipped":
+		return false, cluster.Condition{}
+	case running.IsFalse():
+		return false, running
+	default:
+		// In dev, observedGeneration stands still while the pod stays available.
+		return running.IsTrue() && (profile == Dev || cluster.IsObserved(live)), cluster.Condition{}
+	}
+}
+
+// operatorsWord judges the condition Running.
+func (f *follower) operatorsWord() readiness.Status {
+	switch running := cluster.ConditionOf(f.live, "Running"); {
+	case running.IsTrue():
+		return readiness.Ready()
+	case strings.Contains(running.Message, " is invalid: "), strings.Contains(running.Message, "denied the request"):
+		// A push may yet remove the field that is in the way.
+		return readiness.Stalled("the API server refuses what the operator makes of it: "+running.Message, f.Timing.Report)
+	case running.Reason == "ExternalResourcesNotFound":
+		return readiness.Stalled(running.String(), f.Timing.Stuck)
+	case running.Reason == "DeploymentFailure", running.Reason == "AttemptToRedeployFailed":
+		return readiness.Stalled(running.String(), f.Timing.Heal)
+	}
+	return readiness.WaitingFor("the operator to report it as running")
+}
+
+// clearConditions makes the operator begin with the workflow as with a new one. It keeps the pods
+// unless their template changes.
+func (f *follower) clearConditions(purpose string) readiness.Status {
+	status, pushed := f.Patch(purpose, cluster.Patch{
+		Ref: f.Ref, Base: f.live, Status: true, Fields: cluster.Object{"status": cluster.Object{"conditions": nil}},
+	})
+	f.clearedConditions = pushed
+	return status
+}
+
+// resourcesExist stalls while a ConfigMap in spec.resources is missing.
+func (f *follower) resourcesExist() readiness.Status {
+	var refs []cluster.Ref
+	for _, resource := range tree.At[[]any](f.live, "spec", "resources", "configMaps") {
+		refs = append(refs, f.Beside(readiness.ConfigMaps, tree.At[string](resource, "configMap", "name")))
+	}
+	status, _ := f.Needs("resources.config_map", refs)
+	return status
+}

@@ -1,0 +1,117 @@
+package rollout
+
+import (
+	"fmt"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// maxRemovals allows for an operator that puts a field back from its cache, and ends a fight with one that wants it.
+const maxRemovals = 3
+
+// workloadRef names the pods' owner: a Deployment or a Knative Service.
+func (f *follower) workloadRef() cluster.Ref {
+	if usesKnative(f.live) {
+		return f.Beside(knativeServices, f.Ref.Name)
+	}
+	return f.Beside(readiness.Deployments, f.Ref.Name)
+}
+
+// deployed follows a finished image to its pods. Word is what the operator says of this version.
+func (f *follower) deployed(word readiness.Status) readiness.Status {
+	workload, visible := f.Owned(f.workloadRef())
+	switch {
+	case !visible:
+		return f.unseenWorkload(word)
+	case workload == nil && word.IsReady():
+		return readiness.WaitingFor("the operator to deploy it")
+	case workload == nil:
+		return word
+	}
+	if status := f.removeLeftovers(workload); !status.IsReady() {
+		return status
+	}
+	if _, lacking := withPodTemplate(workload, f.live); lacking != "" {
+		if !word.IsReady() {
+			return word
+		}
+		// After a change of profile the operator reports first and deploys next. What still differs
+		// after that is the work of an admission webhook, such as an image's registry.
+		if !f.Elapsed("the operator's word", f.Timing.Report) {
+			return readiness.WaitingFor("the operator to pass " + lacking + " on")
+		}
+	}
+	if status := f.restartPods(workload); !status.IsReady() {
+		return status
+	}
+	status := f.rollOut(workload)
+	if !status.IsReady() || f.isRebuilding() {
+		return status
+	}
+	return word
+}
+
+// unseenWorkload takes the operator's word for pods that the user may not look at.
+func (f *follower) unseenWorkload(word readiness.Status) readiness.Status {
+	if word.IsReady() && f.isRequested(restartAnnotation) && !usesKnative(f.live) {
+		f.Warn("the operator does not restart the pods for this change", fmt.Sprintf(
+			"Grant get and patch on deployments.apps, or run:\n\n  kubectl -n %s rollout restart deployment %s", f.Ref.Namespace, f.Ref.Name))
+	}
+	return word
+}
+
+func (f *follower) rollOut(workload cluster.Object) readiness.Status {
+	var status readiness.Status
+	if usesKnative(f.live) {
+		status = f.knativeRollout(workload)
+	} else {
+		status = f.Rollout(workload)
+	}
+	if !status.IsReady() {
+		f.sawRollout = true
+		return status
+	}
+	return f.retirePreviousModel()
+}
+
+// removeLeftovers takes the pod-level fields that the SonataFlow no longer has off the pod template.
+func (f *follower) removeLeftovers(workload cluster.Object) readiness.Status {
+	fields := leftovers(workload, f.live, f.Client.FieldManager())
+	if fields == nil || f.removals == maxRemovals {
+		return readiness.Ready()
+	}
+	status, pushed := f.patchTemplate("remove a field from the pods", workload, cluster.Object{"spec": fields})
+	if pushed {
+		f.removals++
+	}
+	return status
+}
+
+// restartPods copies the requests to the pod template, which replaces the pods by a rolling update.
+func (f *follower) restartPods(workload cluster.Object) readiness.Status {
+	keys := []string{restartAnnotation}
+	if Profile(f.live) == Preview {
+		keys = append(keys, rebuildAnnotation)
+	}
+	template, unmet := tree.At[cluster.Object](workload, "spec", "template"), cluster.Object{}
+	for _, key := range keys {
+		if request := cluster.Annotation(f.live, key); request != "" && request != cluster.Annotation(template, key) {
+			unmet[key] = request
+		}
+	}
+	if len(unmet) == 0 {
+		return readiness.Ready()
+	}
+	status, _ := f.patchTemplate("restart the pods", workload, annotated(unmet))
+	return status
+}
+
+func (f *follower) patchTemplate(purpose string, workload, template cluster.Object) (readiness.Status, bool) {
+	return f.Patch(purpose, f.templatePatch(workload, template))
+}
+
+func (f *follower) templatePatch(workload, template cluster.Object) cluster.Patch {
+	return cluster.Patch{Ref: f.workloadRef(), Base: workload, Fields: cluster.Object{"spec": cluster.Object{"template": template}}}
+}

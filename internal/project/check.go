@@ -44,65 +44,6 @@ func actions(workflow *model.Workflow) []*model.Action {
 	return all
 }
 
-// id returns the id by which the runtime knows a workflow, or "" if that is not known.
-func (p *Project) id(f *flow) string {
-	switch {
-	case f != p.flows[0] || p.config.Profile == GitOps:
-		return f.model.ID.Value
-	case p.config.Profile == "":
-		return ""
-	}
-	return p.config.Name
-}
-
-// flowsByID has the first of the workflows that share an id.
-func (p *Project) flowsByID() map[string]*flow {
-	ids := map[string]*flow{}
-	for _, f := range slices.Backward(p.flows) {
-		ids[p.id(f)] = f
-	}
-	delete(ids, "")
-	return ids
-}
-
-func (p *Project) checkID(f *flow, ids map[string]*flow) []finding.Finding {
-	first, other := ids[p.id(f)], "the main workflow"
-	if first == nil || first == f {
-		return nil
-	}
-	if first != p.flows[0] {
-		other = p.folder.display(first.path)
-	}
-	return []finding.Finding{errorAt(f.model.ID.Path, idRepeated, "%q is also the id of %s, which fails the build.", p.id(f), other)}
-}
-
-func (p *Project) checkSubFlowRefs(f *flow, ids map[string]*flow) []finding.Finding {
-	if p.folder == nil || p.config.MoreFiles || len(p.refusals) > 0 { // the sub-flow may be elsewhere, or unreadable
-		return nil
-	}
-	var findings []finding.Finding
-	main := p.flows[0]
-	for _, action := range actions(f.model) {
-		id := action.SubFlow.Value
-		mayBeMain := p.id(main) == "" && (id == main.model.ID.Value || id == p.config.Name || main.model.ID.Unknown)
-		if action.SubFlow.IsKnown() && ids[id] == nil && !mayBeMain {
-			findings = append(findings, p.unknownSubFlow(f, action.SubFlow, slices.Collect(maps.Keys(ids))))
-		}
-	}
-	return findings
-}
-
-func (p *Project) unknownSubFlow(f *flow, ref model.Text, ids []string) finding.Finding {
-	hint := suggest(ref.Value, slices.DeleteFunc(ids, func(id string) bool { return id == p.id(f) }))
-	for _, other := range p.flows[1:] {
-		if isNamedAfter(other.path, ref.Value) && p.id(other) != "" {
-			hint = didYouMean(p.id(other))
-		}
-	}
-	return errorAt(ref.Path, subFlowUnknown, "%q is not the id of any workflow in the project.%s", ref.Value, hint).
-		WithDetail("A sub-flow is a file in subflows/, known by the id in it. It is never another SonataFlow resource.")
-}
-
 func (p *Project) checkCalls(f *flow, defined *definedProperties) []finding.Finding {
 	var findings []finding.Finding
 	checked := map[*model.Function]bool{}
@@ -115,7 +56,7 @@ func (p *Project) checkCalls(f *flow, defined *definedProperties) []finding.Find
 		switch {
 		case checked[function]:
 		case b.operation != nil:
-			findings = append(findings, p.checkBaseURL(f, function, defined)...)
+			findings = append(findings, p.checkBaseURL(f, b, defined)...)
 		case len(b.spec.operations.unresolved) == 0:
 			hint := cmp.Or(suggest(b.id, slices.Collect(maps.Keys(b.spec.operations.byID))), listIDs(b.spec.operations))
 			findings = append(findings, errorAt(function.Operation.Path, operationUnknown,

@@ -62,7 +62,7 @@ func TestFileChecks(t *testing.T) {
 		"broken JSON":              finds(schema("{\n\"a\": 1\n\"b\": 2}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
 		"a stray brace after JSON": silent(schema("{}\n}")),
 
-		"a dangling $ref":         finds(orders().spec(`schemas/Address"`, `schemas/Addres"`), `error ref-dangling: specs/stock.yaml line 30: …Did you mean "Address"?`),
+		"a dangling $ref":         finds(orders().spec(`schemas/Address"`, `schemas/Adxress"`), `error ref-dangling: specs/stock.yaml line 30: …Did you mean "Address"?`),
 		"a $ref to no file":       finds(orders().spec("#/components/schemas/Address", "parts.yaml#/Address"), "error file-missing: specs/stock.yaml line 30"),
 		"a $ref to a broken file": finds(orders().spec("#/components/schemas/Address", "parts.yaml#/Address").with("specs/parts.yaml", "a: b: c"), "error file-unreadable: specs/parts.yaml line 1"),
 		"a $ref in another file":  finds(orders().spec("#/components/schemas/Address", "parts.yaml#/A").with("specs/parts.yaml", "B: {}\nA: {$ref: '#/C'}"), "error ref-dangling: specs/parts.yaml line 2"),

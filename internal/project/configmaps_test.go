@@ -93,6 +93,15 @@ servers: [{url: "http://stock"}]
 	expect(t, mustLoad(t, preview(project.with("specs/stock.yaml", text).write(t))).Check())
 }
 
+func TestAFileThatIsCutDownKeepsWhatAWholeOneRefersTo(t *testing.T) {
+	project := orders().spec("#/components/responses/Sloppy", "all.yaml#/components/schemas/Thing1").with("specs/all.yaml", largeSpec(maxConfigMapBytes))
+	var cut map[string]any
+	must(t, json.Unmarshal([]byte(deployed(t, mustLoad(t, preview(project.write(t))), "specs/all.yaml")), &cut))
+	if got := sortedKeys(tree.At[map[string]any](cut, "components", "schemas")); got != "Thing0 Thing1" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFoldersThatTheOperatorCannotMountInDev(t *testing.T) {
 	long := "subflows/" + strings.Repeat("a", 60)
 	for folder, want := range map[string]string{"subflows/größe": "cannot mount", long + "2": "the same volume as " + long + "1"} {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/document"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 )
 
 // contents maps the bytes of each file that this process has read to a func() (*content, error).
@@ -26,6 +27,7 @@ type content struct {
 	text   string
 	digest func() string
 	parse  func() (*document.Node, *finding.Finding)
+	load   func() (*workflow.Document, []finding.Finding)
 	// linked lists the other files that its $refs name.
 	linked func() []string
 }
@@ -34,6 +36,7 @@ func newContent(text string) *content {
 	c := &content{text: text}
 	c.digest = sync.OnceValue(func() string { return digest(text) })
 	c.parse = sync.OnceValues(func() (*document.Node, *finding.Finding) { return document.Parse(text) })
+	c.load = sync.OnceValues(func() (*workflow.Document, []finding.Finding) { return workflow.Load(text) })
 	c.linked = sync.OnceValue(func() []string { return linkedFiles(c.root()) })
 	return c
 }

@@ -101,6 +101,7 @@ func Load(config Config) (*Project, []finding.Finding) {
 		for _, flow := range p.flows {
 			p.followReferences(flow)
 		}
+		p.markForUncutFiles()
 		p.ConfigMaps = p.layOut()
 	}
 	switch {

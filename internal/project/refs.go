@@ -1,6 +1,7 @@
 package project
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -96,6 +97,10 @@ func (p *Project) takeLinked(f *file) {
 
 // followRefs marks all that a value refers to as in use, and records each $ref that leads nowhere.
 func (p *Project) followRefs(start value) {
+	p.markRefs(start, p.reportDangling)
+}
+
+func (p *Project) markRefs(start value, dangles func(*file, document.Reference)) {
 	for queue := []value{start}; len(queue) > 0; queue = queue[1:] {
 		from := queue[0].file
 		for _, reference := range p.walk.References(queue[0].Node) {
@@ -103,8 +108,18 @@ func (p *Project) followRefs(start value) {
 			if link.file != nil && link.file.root().Get(keys...) != nil {
 				queue = append(queue, link.file.usePart(keys))
 			} else if !reference.Optional {
-				p.reportDangling(from, reference, link, keys)
+				dangles(from, reference)
 			}
+		}
+	}
+}
+
+// markForUncutFiles marks what the rest of each file that is deployed whole refers to in other
+// files. The build reads that too, so it must survive where those files are cut down.
+func (p *Project) markForUncutFiles() {
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		if f := p.files[name]; len(f.links) > 0 && len(f.text) <= maxConfigMapBytes {
+			p.markRefs(value{f, f.root()}, func(*file, document.Reference) {})
 		}
 	}
 }
@@ -125,7 +140,8 @@ func (f *file) usePart(keys []string) value {
 	return value{f, f.root().Get(keys...)}
 }
 
-func (p *Project) reportDangling(from *file, reference document.Reference, link link, keys []string) {
+func (p *Project) reportDangling(from *file, reference document.Reference) {
+	link, keys := from.target(reference.Target)
 	reason := link.problem
 	if link.file != nil && p.parses(link.file) {
 		reason = &problem{name: refDangling, text: "leads nowhere", hint: suggestKey(link.file.root(), keys)}

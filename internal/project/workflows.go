@@ -33,7 +33,7 @@ func isWorkflowFile(name string) bool {
 // readWorkflow finds the application's root, and loads its one workflow or what stands in for it.
 func (p *Project) readWorkflow() *flow {
 	if p.folder == nil {
-		return p.loadFlow("", p.config.Flow)
+		return p.loadFlow(nil)
 	}
 	names, err := p.workflowFiles()
 	if err == nil && len(names) == 0 && p.folder.isFolder(mavenResources) {
@@ -50,7 +50,7 @@ func (p *Project) readWorkflow() *flow {
 		p.refusals = append(p.refusals, dirError("has %d workflow files, and a project has one: %s.", len(names), strings.Join(names, ", ")).
 			WithDetail("Move those that are sub-flows to subflows/, and give each of the others a folder of its own."))
 	case p.config.Flow != nil:
-		return p.loadFlow("", p.config.Flow)
+		return p.loadFlow(nil)
 	case len(names) == 0:
 		p.refusals = append(p.refusals, dirError("%q has no workflow file: no *.sw.yaml, *.sw.yml or *.sw.json.", p.config.Dir).
 			WithDetail("It belongs at the top of the folder, or in "+mavenResources+". Or set flow."))
@@ -58,7 +58,7 @@ func (p *Project) readWorkflow() *flow {
 		if content, err := p.folder.content(names[0]); err != nil {
 			p.refuse(names[0], err)
 		} else {
-			return p.loadFlow(names[0], content.text)
+			return p.loadFlow(&file{path: names[0], content: content})
 		}
 	}
 	return nil
@@ -69,19 +69,20 @@ func (p *Project) workflowFiles() ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHidden(name) || !isWorkflowFile(name) }), err
 }
 
-// loadFlow loads a workflow, and inlines the files that it names in place of its definitions.
-func (p *Project) loadFlow(name string, value any) *flow {
-	f := &flow{path: name, bindings: map[*model.Function]*binding{}}
-	title := flowArgument
-	if name != "" {
-		title = p.folder.display(name)
+// loadFlow loads a workflow file, or Config.Flow for nil, and inlines the files that stand for its definitions.
+func (p *Project) loadFlow(from *file) *flow {
+	f := &flow{bindings: map[*model.Function]*binding{}}
+	title, load := flowArgument, func() (*workflow.Document, []finding.Finding) { return workflow.Load(p.config.Flow) }
+	if from != nil {
+		f.path, title, load = from.path, p.folder.display(from.path), from.load
 	}
-	document, problems := workflow.Load(value)
+	document, problems := load()
+	problems = slices.Clone(problems)
 	for i := range problems {
 		problems[i].Summary = title + " " + problems[i].Summary
 	}
 	if document != nil {
-		document, problems = p.inline(document.Named(title), path.Dir(name))
+		document, problems = p.inline(document.Named(title), path.Dir(f.path))
 	}
 	if document == nil {
 		p.refusals = append(p.refusals, f.attributed(problems)...)
@@ -126,7 +127,7 @@ func (f *flow) attributed(findings []finding.Finding) []finding.Finding {
 // addSubFlow loads a workflow file below the root. The runtime takes each, wherever it stands.
 func (p *Project) addSubFlow(f *file) {
 	f.used = true
-	subFlow := p.loadFlow(f.path, f.text)
+	subFlow := p.loadFlow(f)
 	if subFlow == nil {
 		return
 	}
@@ -135,13 +136,4 @@ func (p *Project) addSubFlow(f *file) {
 	if text := subFlow.document.Text(); text != f.text {
 		f.content = newContent(text)
 	}
-}
-
-// isNamedAfter reports whether word is a workflow file's name, with or without its folder and extensions.
-func isNamedAfter(file, word string) bool {
-	stem := func(name string) string {
-		stem, _, _ := strings.Cut(path.Base(name), ".sw.")
-		return stem
-	}
-	return stem(file) == stem(word)
 }

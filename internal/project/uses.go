@@ -12,7 +12,8 @@ import (
 
 // binding is the OpenAPI operation that a function stands for.
 type binding struct {
-	spec *file
+	function *model.Function
+	spec     *file
 	// uri leads to the specification, and alias is what the workflow calls it, if anything.
 	uri, alias, id string
 	operation      *operation // nil if the specification has none with that id
@@ -26,6 +27,7 @@ func (p *Project) followReferences(f *flow) {
 		p.followSchema(f, f.model.OutputSchema)
 	}
 	aliases, known := p.aliases(f)
+	var bindings []*binding
 	for _, function := range f.model.Functions {
 		operation, err := function.ParseOperation()
 		switch {
@@ -34,7 +36,18 @@ func (p *Project) followReferences(f *flow) {
 		case err == nil && operation.Prefix == "dmn":
 			p.followDecision(f, function)
 		case err == nil && operation.File != "" && known:
-			p.followFunction(f, function, operation, aliases)
+			b := &binding{function: function, uri: operation.File, id: operation.ID}
+			if uri, isAlias := aliases[operation.File]; isAlias {
+				b.uri, b.alias = uri, operation.File
+			}
+			b.spec = p.use(f, function.Operation.Path, b.uri, path.Dir(f.path))
+			bindings = append(bindings, b)
+		}
+	}
+	// Parsing comes last, so that a project past a limit is refused at once.
+	for _, b := range bindings {
+		if b.spec != nil && p.folder.pastLimit == nil {
+			p.bind(f, b)
 		}
 	}
 }
@@ -115,14 +128,9 @@ func (p *Project) aliases(f *flow) (uris map[string]string, known bool) {
 	return uris, true
 }
 
-func (p *Project) followFunction(f *flow, function *model.Function, operation model.Operation, aliases map[string]string) {
-	b := &binding{uri: operation.File, id: operation.ID}
-	if uri, isAlias := aliases[operation.File]; isAlias {
-		b.uri, b.alias = uri, operation.File
-	}
-	if b.spec = p.use(f, function.Operation.Path, b.uri, path.Dir(f.path)); b.spec == nil {
-		return
-	}
+// bind marks what a function needs of its specification, and adds it to the flow's bindings if that is OpenAPI.
+func (p *Project) bind(f *flow, b *binding) {
+	function := b.function
 	switch {
 	case function.Type.Value == model.RPCFunction:
 		p.followImports(b.spec)

@@ -31,6 +31,10 @@ type Engine struct {
 
 	// managed holds the cluster.Ref of each object that is in state.
 	managed sync.Map
+	// hosts holds, by resource and namespace, the function that reads a host once.
+	hosts sync.Map
+	// changesHost is set once the plan writes to a host.
+	changesHost atomic.Bool
 	// noDryRun is set once the cluster proves out of reach, and once an apply has begun:
 	// from then on the real write follows each plan at once, and passes the same checks.
 	noDryRun atomic.Bool

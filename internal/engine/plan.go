@@ -26,7 +26,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 	if prior.State == nil {
 		result.unknown(outputsOfNewObject(k))
 		maps.Copy(result.Set, expectedOutputs(k, config))
-		result.Findings = e.tryCreate(ctx, k, planned)
+		result.Findings = append(e.tryCreate(ctx, k, planned), e.hostWarnings(ctx, k, nil, planned, true)...)
 		return result
 	}
 
@@ -57,6 +57,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 	if result.Findings = changeWarnings(k, prior, planned, c); c.write {
 		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, planned, c)...)
 	}
+	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, c.write)...)
 	return result
 }
 

@@ -57,6 +57,8 @@ type Kind struct {
 	Document *DocumentRules
 	// OneActive is set if the operator heeds only one object in a namespace, or in the cluster.
 	OneActive *OneActive
+	// Host is set if the objects rely on one of another kind in their namespace.
+	Host *Host
 	// Waiting is set if an operator reports when the object is ready.
 	Waiting *Waiting
 	Rules   Rules
@@ -104,6 +106,19 @@ type OneActive struct {
 	IsActive func(live Object) bool
 	// IsExempt reports whether an object may stand beside the active one.
 	IsExempt func(object Object) bool
+}
+
+// Host tells what an object needs of its namespace's active object of another kind.
+type Host struct {
+	Kind *Kind
+	// Needs gets the object that args make. The host is read only if there are any.
+	Needs func(args Arguments, object Object, hasRun bool) []Need
+}
+
+// Need is something that a host must have.
+type Need struct {
+	IsMet   func(host Object) bool
+	Warning finding.Finding
 }
 
 // DocumentRules belong to an argument that is text or an object in a language of its own, as a workflow is.

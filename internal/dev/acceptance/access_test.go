@@ -96,7 +96,7 @@ func TestANamespacedRoleIsEnough(t *testing.T) {
 	// No discovery, OpenAPI or CRD is read, and nothing outside the namespace.
 	for _, r := range p.Requests() {
 		_, rest, _ := strings.Cut(r.Path, "/namespaces/"+p.namespace+"/")
-		if resource, _, _ := strings.Cut(rest, "/"); !slices.Contains([]string{"sonataflows", "clusterprofiles", "deployments", "services"}, resource) {
+		if resource, _, _ := strings.Cut(rest, "/"); !slices.Contains([]string{"sonataflows", "sonataflowplatforms", "clusterprofiles", "deployments", "services"}, resource) {
 			t.Errorf("the provider asked for %s", r)
 		}
 	}

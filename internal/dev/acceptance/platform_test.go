@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
@@ -18,6 +19,45 @@ func refusesNewerPlatformFields(t *testing.T, c *testcluster.Cluster) {
 		services = { jobService = { persistence = { dbMigrationStrategy = "job" }, podTemplate = { podDisruptionBudget = { minAvailable = 1 } } } }`))
 	contains(t, w.fails("plan"), "create the SonataFlowPlatform: the cluster's CRD lacks a field that is set", "upgrade the SonataFlow operator",
 		`"spec.services.jobService.persistence.dbMigrationStrategy"`, `"spec.services.jobService.podTemplate.podDisruptionBudget"`)
+}
+
+func TestAWorkflowsPlanSaysWhatItsPlatformLacks(t *testing.T) {
+	t.Parallel()
+	const sleeping = `yamlencode({ start = "Wait", states = [{ name = "Wait", type = "sleep", duration = "PT1H", end = true }] })`
+	namespace := shared.Namespace(t)
+	workflows := func(body string) string {
+		return workflowBlock(namespace, "built", greeting("hello"), body) +
+			workflowBlock(namespace, "timed", sleeping, "pod_template = { container = { image = \"a\" } }\n"+body) +
+			workflowBlock(namespace, "local", sleeping, "profile = \"dev\"\n"+body)
+	}
+	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+workflows(""))
+	lacks(t, w.apply(), "Warning")
+
+	// This is the platform that the operator would have made.
+	own := existing(t, shared, platform.Kind, namespace, "sonataflow-platform", "spec: {}\nstatus: {cluster: kubernetes}")
+	reader := shared.User(t, namespace, testcluster.Allow("sonataflows.sonataflow.org", "get"), testcluster.Allow("sonataflowplatforms.sonataflow.org", "get"))
+	w.configure(providerBlock(testcluster.TempKubeconfig(t, reader.Token(t).Config)) + workflows(""))
+	output := w.plansNothing()
+	contains(t, output, "/built: the namespace's platform has no registry", "/timed: the namespace's platform has no Jobs Service")
+	if count := strings.Count(output, "Warning"); count != 2 {
+		t.Errorf("there are %d warnings:\n%s", count, output)
+	}
+
+	const settings = "services = { jobService = {} }\nbuild = { config = { registry = { address = \"registry.local\" } } }"
+	for _, name := range []string{"sonataflow-platform", "second"} {
+		w.configure(providerBlock(shared.Kubeconfig) + platformBlock(namespace, name, settings) + workflows("depends_on = [kubecr_sonataflow_platform.this]"))
+		output = w.fails("apply", "-auto-approve")
+		contains(t, output, "the create will fail", "as soon as a workflow appears", fmt.Sprintf(`id = "%s/sonataflow-platform"`, namespace))
+		lacks(t, output, "the namespace's platform has no")
+	}
+	contains(t, output, `Error: `+namespace+`/second: the operator heeds only one SonataFlowPlatform, and that is "sonataflow-platform"`)
+	if objectIn(t, shared, platform.Kind, namespace, "second").read() != nil {
+		t.Error("the second platform was created")
+	}
+
+	w.configure(providerBlock(shared.Kubeconfig) + platformBlock(namespace, own.name, settings) + workflows("depends_on = [kubecr_sonataflow_platform.this]") +
+		importBlockFor(platform.Kind, "this", namespace+"/"+own.name))
+	lacks(t, w.apply()+w.plansNothing(), "Warning")
 }
 
 func TestAPlatformMovesInAndOutlastsWhatOpenShiftOverrules(t *testing.T) {

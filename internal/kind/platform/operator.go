@@ -38,6 +38,25 @@ func isOpenShift(live kind.Object) bool {
 	return tree.Get(live, "status", "cluster") == "openshift"
 }
 
+// HasRegistry reports whether the operator may have somewhere to push a build's image.
+func HasRegistry(live kind.Object) bool {
+	// Until it has written the status, it may yet find the cluster to be OpenShift, or fill in a local registry.
+	return tree.Get(live, "status", "cluster") != "kubernetes" || tree.At[string](live, buildConfig("registry", "address")...) != ""
+}
+
+// HasJobsService reports whether a platform gives its workflows a Jobs Service, of its own or through a cluster platform.
+func HasJobsService(live kind.Object) bool {
+	if tree.Get(live, "spec", "services") == nil {
+		return tree.Get(live, "status", "clusterPlatformRef", "services", "jobServiceRef") != nil
+	}
+	return isEnabled(live, "jobService") && tree.Get(live, "spec", "services", "jobService", "podTemplate", "replicas") != int64(0)
+}
+
+func isEnabled(platform kind.Object, service string) bool {
+	settings := tree.At[kind.Object](platform, "spec", "services", service)
+	return settings != nil && settings["enabled"] != false
+}
+
 func withoutDefaults(object kind.Object) kind.Object {
 	drop := func(value string, keys ...string) {
 		if tree.Get(object, keys...) == value {

@@ -17,6 +17,8 @@ const (
 	invalidServiceName    = "invalid-service-name"
 	knativeInitContainers = "knative-init-containers"
 	missingImage          = "missing-image"
+	noJobsService         = "no-jobs-service"
+	noRegistry            = "no-registry"
 	unusedSource          = "unused-source"
 
 	// sourceWithoutRef guards the operator, and cannot be ignored.
@@ -25,7 +27,7 @@ const (
 
 var findingNames = append(check.Names(),
 	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidServiceName,
-	knativeInitContainers, missingImage, unusedSource,
+	knativeInitContainers, missingImage, noJobsService, noRegistry, unusedSource,
 )
 
 func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
@@ -32,6 +33,7 @@ var Kind = &kind.Kind{
 		ToText:      flowToText,
 	},
 	FindingNames: findingNames,
+	Host:         &kind.Host{Kind: platform.Kind, Needs: platformNeeds},
 	Rules: kind.Rules{
 		Complete:       addFlow,
 		Check:          checkAll,

@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // activeObject returns the one object of a kind that the operator heeds in a namespace, or nil if
@@ -27,20 +28,59 @@ func (e *Engine) activeObject(ctx context.Context, k *kind.Kind, namespace strin
 	return active
 }
 
-// rival returns the object of another name beside which a new one would stay inactive, if there is one.
-func (e *Engine) rival(ctx context.Context, r *report, want kind.Object) (rival cluster.Ref, found bool) {
-	if r.kind.OneActive == nil || r.kind.OneActive.IsExempt(want) {
-		return rival, false
-	}
-	active := e.activeObject(ctx, r.kind, r.ref.Namespace)
-	rival = r.kind.Ref(State{"name": cluster.RefOf(r.kind.Resource, active).Name, "namespace": r.ref.Namespace})
-	return rival, active != nil && rival != r.ref
+// rivalError is the reason not to create an object that would stay inactive beside another.
+type rivalError struct {
+	kind  *kind.Kind
+	rival cluster.Ref
 }
 
-// inactiveBeside returns the finding that the operator would ignore the report's object.
-func (r *report) inactiveBeside(rival cluster.Ref) finding.Finding {
-	return finding.Finding{
-		Summary: fmt.Sprintf("the operator heeds only one %s, and that is %q", r.kind.Name, rival.Name),
-		Detail:  fmt.Sprintf("A second one stays inactive. Delete that one first, or set name = %q here.\n\n%s", rival.Name, importAdvice(r.kind, rival)),
+func (e *rivalError) Error() string {
+	return fmt.Sprintf("the operator heeds only one, and that is %q", e.rival.Name)
+}
+
+func (e *rivalError) advice() string {
+	return fmt.Sprintf("A second one stays inactive. Delete that one first, or set name = %q here.\n\n%s", e.rival.Name, importAdvice(e.kind, e.rival))
+}
+
+// findRival returns nil unless an object of another name would keep want inactive.
+func (e *Engine) findRival(ctx context.Context, r *report, want kind.Object) *rivalError {
+	if r.kind.OneActive == nil || r.kind.OneActive.IsExempt(want) {
+		return nil
+	}
+	active := e.activeObject(ctx, r.kind, r.ref.Namespace)
+	if rival := r.kind.Ref(tree.At[State](active, "metadata")); active != nil && rival != r.ref {
+		return &rivalError{r.kind, rival}
+	}
+	return nil
+}
+
+func (e *Engine) createUnlessInactive(ctx context.Context, r *report, want kind.Object) (lifecycle.UID, lifecycle.Written, error) {
+	if r.kind.OneActive != nil {
+		// Of two in one apply, the second must see the first.
+		e.creatingActive.Lock()
+		defer e.creatingActive.Unlock()
+	}
+	if err := e.findRival(ctx, r, want); err != nil {
+		return "", lifecycle.Written{}, err
+	}
+	return e.object(r).Create(r.listen(ctx), want)
+}
+
+// warnOfRival is silent about an object in state, which this same plan may destroy.
+func (e *Engine) warnOfRival(ctx context.Context, r *report, want kind.Object) {
+	if err := e.findRival(ctx, r, want); err != nil {
+		if _, inState := e.managed.Load(err.rival); !inState {
+			r.warn("the create will fail: "+err.Error(), err.advice())
+		}
+	}
+}
+
+// adviseOfRival explains a failed wait for a new object, if another has got in first after all.
+func (e *Engine) adviseOfRival(ctx context.Context, r *report, want kind.Object) {
+	if !r.failed() {
+		return
+	}
+	if err := e.findRival(ctx, r, want); err != nil {
+		r.advise(err.advice())
 	}
 }

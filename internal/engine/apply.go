@@ -38,12 +38,8 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	if r.failed() {
 		return r.absent()
 	}
-	if rival, found := e.rival(ctx, r, want); found {
-		r.add(r.inactiveBeside(rival))
-		return r.absent()
-	}
 
-	uid, written, err := e.object(r).Create(r.listen(ctx), want)
+	uid, written, err := e.createUnlessInactive(ctx, r, want)
 	live, private := written.After, Private{Rollout: Rollout{Pending: k.Waiting != nil}}
 	switch {
 	case uid == "":
@@ -61,6 +57,7 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	if e.waits(k, planned) && !r.failed() {
 		live = e.await(ctx, r, live, true)
 		private.Rollout.Pending = r.failed()
+		e.adviseOfRival(ctx, r, want)
 	}
 	if r.failed() {
 		r.advise(taintAdvice)
@@ -108,7 +105,8 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	private.Foreign = e.foreignFields(k, c.Want, live)
 	private.Rollout = private.Rollout.seen(live)
 	if waits {
-		live = e.await(ctx, r, live, false)
+		live = e.awaitUpdate(ctx, r, planned, c.Change, written)
+		private.Rollout = private.Rollout.seen(live)
 		private.Rollout.Pending = r.failed()
 	}
 	return applied(r, planned, c.Want, live, private)

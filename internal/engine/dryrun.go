@@ -35,12 +35,7 @@ func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State) []f
 		return r.findings
 	}
 	if e.reportDryRun(r, "create", err); err == nil || cluster.IsDenied(err) {
-		if rival, found := e.rival(ctx, r, want); found {
-			if _, inState := e.managed.Load(rival); !inState {
-				inactive := r.inactiveBeside(rival)
-				r.warn(inactive.Summary+", so the create will fail", inactive.Detail)
-			}
-		}
+		e.warnOfRival(ctx, r, want)
 	}
 	return r.findings
 }

@@ -92,6 +92,7 @@ func (r *report) fail(action string, err error) {
 func (r *report) explain(err error) (cause, detail string) {
 	said := r.clean(err.Error())
 	_, badConnection := errors.AsType[*cluster.ConnectionError](err)
+	rival, hasRival := errors.AsType[*rivalError](err)
 	_, atNextVersion := errors.AsType[*cluster.NextVersionError](err)
 	switch {
 	case errors.Is(err, errPending):
@@ -107,6 +108,8 @@ func (r *report) explain(err error) (cause, detail string) {
 		return fmt.Sprintf("the namespace %q does not exist", r.ref.Namespace), "Create it first. If this configuration creates it, refer to that resource in namespace."
 	case errors.Is(err, cluster.ErrExists):
 		return "it already exists", importAdvice(r.kind, r.ref)
+	case hasRival:
+		return said, rival.advice()
 	case errors.Is(err, cluster.ErrNotFound):
 		return "it was not found", "Check the name, the namespace and the provider's cluster. If it has just been deleted, plan again."
 	case errors.Is(err, cluster.ErrReplaced), errors.Is(err, cluster.ErrDeleting):

@@ -10,6 +10,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 )
 
@@ -47,6 +48,32 @@ func (e *Engine) await(ctx context.Context, r *report, live kind.Object, created
 		fail("the "+name+" does not run: "+r.clean(status.Reason), r.clean(status.Advice), reported)
 	}
 	return live
+}
+
+// maxRewrites allows for an update that meets the operator's own write more than once.
+const maxRewrites = 2
+
+// awaitUpdate is await for an update, which it writes again if the operator has undone it.
+func (e *Engine) awaitUpdate(ctx context.Context, r *report, args State, change lifecycle.Change, written lifecycle.Written) kind.Object {
+	spec := r.kind.Schema().At("spec")
+	for rewrites := 0; ; rewrites++ {
+		live, old := e.await(ctx, r, written.After, false), written.Before["spec"]
+		if r.failed() || !r.kind.Waiting.MayUndo || spec.Same(old, written.After["spec"]) || !spec.Same(old, live["spec"]) {
+			return live
+		}
+		if rewrites == maxRewrites {
+			// The old spec also returns when an update removes a value that is the operator's default.
+			if !spec.Holds(change.Want["spec"], r.asWritten(args, change.Want, live)["spec"]) {
+				r.add(finding.Finding{Summary: "something keeps undoing the update", Detail: "Stop whatever else manages this " + r.kind.Name + ", and apply again."})
+			}
+			return live
+		}
+		var err error
+		if written, err = e.object(r).Update(ctx, change); err != nil {
+			r.fail("update", err)
+			return live
+		}
+	}
 }
 
 func conditions(live kind.Object) []string {

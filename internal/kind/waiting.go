@@ -19,6 +19,8 @@ type Waiting struct {
 	Affects func(before, after Object) bool
 	// Request notes in an update's target what the wait will have to push.
 	Request func(live, target Object, revision string) Object
+	// MayUndo is set if the operator writes back a spec that it read earlier, which undoes an update made in between.
+	MayUndo bool
 }
 
 // Output returns the attribute that says whether the current version runs.

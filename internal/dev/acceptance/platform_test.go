@@ -50,7 +50,7 @@ func TestAWorkflowsPlanSaysWhatItsPlatformLacks(t *testing.T) {
 		contains(t, output, "the create will fail", "as soon as a workflow appears", fmt.Sprintf(`id = "%s/sonataflow-platform"`, namespace))
 		lacks(t, output, "the namespace's platform has no")
 	}
-	contains(t, output, `Error: `+namespace+`/second: the operator heeds only one SonataFlowPlatform, and that is "sonataflow-platform"`)
+	contains(t, output, `Error: `+namespace+`/second: cannot create the SonataFlowPlatform: the operator heeds only one, and that is "sonataflow-platform"`)
 	if objectIn(t, shared, platform.Kind, namespace, "second").read() != nil {
 		t.Error("the second platform was created")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -34,6 +35,8 @@ var Kind = &kind.Kind{
 		}},
 	},
 	MainKey: "platformRef",
+	Outputs: []kind.Output{waiting.Output("Whether the operator reports the current version as succeeded.")},
+	Waiting: waiting,
 	OneActive: &kind.OneActive{
 		IsExempt: platform.IsSecondary,
 		IsActive: func(live kind.Object) bool {
@@ -41,6 +44,24 @@ var Kind = &kind.Kind{
 		},
 	},
 	Rules: kind.Rules{Check: check},
+}
+
+var waiting = &kind.Waiting{Report: platform.Report, Follow: follow, MayUndo: true}
+
+func follow(w *readiness.Wait) readiness.Check {
+	return func(live kind.Object) readiness.Status {
+		if status := platform.Active(w, live); !status.IsReady() {
+			return status
+		}
+		switch ready, fault := platform.Report(live); {
+		case ready, !cluster.IsObserved(live):
+			return w.Observed()
+		case fault.Reason == "PlatformNotFound":
+			return readiness.Stalled("the platform in platform_ref does not exist", w.Timing.Stuck).
+				WithAdvice("Create it first. If this configuration does, refer to that resource in platform_ref.")
+		}
+		return readiness.Stalled("the platform in platform_ref is not ready", w.Timing.Heal)
+	}
 }
 
 func check(args kind.Arguments, _ kind.Object) []finding.Finding {

@@ -12,8 +12,12 @@ const (
 	volumeOption = "KanikoPersistentVolumeClaim"
 )
 
-// services has each service's key in the spec, and what follows the platform's name in its Deployment's and Service's.
-var services = []struct{ key, suffix string }{{"dataIndex", "-data-index-service"}, {"jobService", "-jobs-service"}}
+type service struct {
+	// key is its name in the spec, and suffix follows the platform's name in those of its Deployment and Service.
+	key, suffix string
+}
+
+var services = []service{{"dataIndex", "-data-index-service"}, {"jobService", "-jobs-service"}}
 
 func buildConfig(keys ...string) []string {
 	return append([]string{"spec", "build", "config"}, keys...)
@@ -52,8 +56,8 @@ func HasJobsService(live kind.Object) bool {
 	return isEnabled(live, "jobService") && tree.Get(live, "spec", "services", "jobService", "podTemplate", "replicas") != int64(0)
 }
 
-func isEnabled(platform kind.Object, service string) bool {
-	settings := tree.At[kind.Object](platform, "spec", "services", service)
+func isEnabled(platform kind.Object, key string) bool {
+	settings := tree.At[kind.Object](platform, "spec", "services", key)
 	return settings != nil && settings["enabled"] != false
 }
 

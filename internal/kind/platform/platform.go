@@ -39,6 +39,8 @@ var Kind = &kind.Kind{
 		},
 	},
 	MainKey: "build",
+	Outputs: []kind.Output{waiting.Output("Whether the operator reports the current version as succeeded.")},
+	Waiting: waiting,
 	OneActive: &kind.OneActive{
 		DefaultName: "sonataflow-platform",
 		IsExempt:    IsSecondary,

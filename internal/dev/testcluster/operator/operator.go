@@ -41,6 +41,7 @@ var (
 	deployments      = appsv1.SchemeGroupVersion.WithResource("deployments")
 	configMaps       = corev1.SchemeGroupVersion.WithResource("configmaps")
 	services         = corev1.SchemeGroupVersion.WithResource("services")
+	events           = corev1.SchemeGroupVersion.WithResource("events")
 	pods             = corev1.SchemeGroupVersion.WithResource("pods")
 )
 
@@ -70,7 +71,7 @@ func Start(ctx context.Context, crds [][]byte) (*Cluster, error) {
 		return startReal(ctx, crds)
 	}
 	crds = slices.Clone(crds)
-	for _, resource := range []schema.GroupVersionResource{builds, platforms, clusterPlatforms, installerSets, knativeServices, brokers} {
+	for _, resource := range []schema.GroupVersionResource{builds, installerSets, knativeServices, brokers} {
 		crds = append(crds, schemaless(resource))
 	}
 	cluster, err := start(ctx, crds)
@@ -91,7 +92,7 @@ func start(ctx context.Context, crds [][]byte) (*Cluster, error) {
 // schemaless returns a CRD that takes any object.
 func schemaless(resource schema.GroupVersionResource) []byte {
 	scope := "Namespaced"
-	if resource == clusterPlatforms || resource == installerSets {
+	if resource == installerSets {
 		scope = "Cluster"
 	}
 	return encode(object{

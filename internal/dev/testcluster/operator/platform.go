@@ -1,6 +1,9 @@
 package operator
 
 import (
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -19,13 +22,13 @@ func (t turn) playPlatform(platform object) {
 	if err != nil || !tree.Equal(written["spec"], platform["spec"]) {
 		return
 	}
+	if state(platform, "Succeed") == "True" && !t.ensureServices(platform) {
+		return
+	}
 	observe(platform)
 	if failure := annotation(platform, "played/failure"); failure != "" {
 		mark(platform, "Succeed", "Failure", failure)
 		return
-	}
-	if state(platform, "Succeed") == "True" {
-		t.ensureServices(platform)
 	}
 	set(platform, "kubernetes", "status", "cluster")
 	mark(platform, "Succeed", "True", "")
@@ -45,25 +48,34 @@ func fillPlatformDefaults(platform object) {
 	}
 }
 
-// ensureServices scales a service that is not enabled to zero.
-func (t turn) ensureServices(platform object) {
+// ensureServices deploys a service whether or not it is enabled. Only an Event tells of a refusal.
+func (t turn) ensureServices(platform object) bool {
 	for key, service := range tree.At[object](platform, "spec", "services") {
-		name, replicas := nameOf(platform)+platformServices[key], int64(0)
-		if tree.Get(service, "enabled") == true {
-			replicas = 1
+		pod := newPod(object{"spec": service}, "sonataflow"+platformServices[key]).spec
+		if _, err := t.ensureDeployment(nameOf(platform)+platformServices[key], platform, pod); apierrors.IsInvalid(err) {
+			event := &unstructured.Unstructured{Object: object{
+				"apiVersion": "v1", "kind": "Event", "metadata": object{"name": nameOf(platform)}, "reason": "Failed", "message": err.Error(),
+				"involvedObject": object{"namespace": t.namespace, "uid": tree.Get(platform, "metadata", "uid")},
+			}}
+			_, _ = t.api(events).Create(t.ctx, event, metav1.CreateOptions{}) // It may be there already.
+			return false
+		} else if err != nil {
+			return false
 		}
-		t.ensureDeployment(name, platform, replicas, newPod(object{"spec": service}, "sonataflow"+platformServices[key]).spec)
 	}
+	return true
 }
 
-func (t turn) ensureDeployment(name string, owner object, replicas int64, pod object) object {
-	deployment, _ := t.ensure(deployments, name, owner, func(d object) {
-		set(d, replicas, "spec", "replicas")
+// ensureDeployment merges pod into the Deployment's, so a field that it lacks stays.
+func (t turn) ensureDeployment(name string, owner, pod object) (object, error) {
+	return t.ensure(deployments, name, owner, func(d object) {
+		set(d, int64(1), "spec", "replicas")
 		set(d, name, "spec", "selector", "matchLabels", "app")
 		set(d, name, "spec", "template", "metadata", "labels", "app")
-		set(d, pod, "spec", "template", "spec")
+		for key, value := range pod {
+			set(d, value, "spec", "template", "spec", key)
+		}
 	})
-	return deployment
 }
 
 func (t turn) playClusterPlatform(platform object) {

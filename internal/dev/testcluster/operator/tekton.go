@@ -37,7 +37,8 @@ func (t turn) playSyncerService(syncer object) {
 	if due := tree.At[int64](installer, "spec", "due"); time.Now().UnixMilli() < due {
 		return
 	} else if tree.Get(installer, "spec", "installed") != true {
-		installed := target.ensureDeployment(name, installer, 1, pod) != nil
+		_, err := target.ensureDeployment(name, installer, pod)
+		installed := err == nil
 		_, _ = t.ensure(installerSets, nameOf(installer), syncer, func(s object) { set(s, installed, "spec", "installed") })
 		if !installed {
 			mark(syncer, "Ready", "Error", `Installer set not ready: Install failed with message: Deployment.apps "`+name+`" is invalid`)

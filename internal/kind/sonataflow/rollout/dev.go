@@ -37,7 +37,7 @@ func (f *follower) dev() readiness.Status {
 	case deployment == nil:
 		return f.devWithoutDeployment()
 	}
-	if status := f.removeLeftovers(deployment); !status.IsReady() {
+	if status := f.leftovers.Remove(f.workloadRef(), deployment, podTemplateOf(f.live)); !status.IsReady() {
 		return status
 	}
 	if status := f.passedOn(deployment); status.IsFailed() || !status.IsReady() && !running.IsFalse() {

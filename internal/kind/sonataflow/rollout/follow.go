@@ -16,8 +16,7 @@ type follower struct {
 
 	// These are set once the wait has made the push.
 	clearedConditions, deletedBuild, deletedDeployment bool
-	// removals counts the pushes that removed pod fields.
-	removals int
+	leftovers                                          LeftoverRemover
 	// mayRetryBuild is set until the wait has seen or started a build that had not failed.
 	mayRetryBuild bool
 	// runs holds the builds seen since the last push.
@@ -28,7 +27,7 @@ type follower struct {
 
 // Follow returns the check for one wait.
 func Follow(w *readiness.Wait) readiness.Check {
-	f := &follower{Wait: w, mayRetryBuild: !w.Created, runs: map[string]bool{}}
+	f := &follower{Wait: w, leftovers: LeftoverRemover{Wait: w}, mayRetryBuild: !w.Created, runs: map[string]bool{}}
 	if w.Created {
 		f.forgetRuns()
 	}

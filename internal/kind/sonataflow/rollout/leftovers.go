@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -17,18 +18,40 @@ var podDefaults = cluster.Object{
 // notLeftOver are the keys of a pod's spec that the operator replaces as a whole, and those that Knative adds to it.
 var notLeftOver = []string{"containers", "volumes", "containerConcurrency", "idleTimeoutSeconds", "responseStartTimeoutSeconds", "timeoutSeconds"}
 
+// maxRemovals allows for an operator that puts a field back from its cache, and ends a fight with one that wants it.
+const maxRemovals = 3
+
+// LeftoverRemover takes the pod-level fields that a podTemplate no longer has off one workload, during one wait.
+type LeftoverRemover struct {
+	Wait   *readiness.Wait
+	pushes int
+}
+
+// Remove is ready if there is nothing to remove.
+func (r *LeftoverRemover) Remove(ref cluster.Ref, workload, podTemplate cluster.Object) readiness.Status {
+	fields := leftovers(workload, podTemplate, r.Wait.Client.FieldManager())
+	if fields == nil || r.pushes == maxRemovals {
+		return readiness.Ready()
+	}
+	status, pushed := r.Wait.Patch("remove a field from the pods", cluster.Patch{Ref: ref, Base: workload, Fields: tree.With(nil, fields, "spec", "template", "spec")})
+	if pushed {
+		r.pushes++
+	}
+	return status
+}
+
 // leftovers returns a merge patch for a workload's pod, or nil if it needs none. The operator merges
 // a podTemplate into the pod, so a field that is removed, or set to false or zero, keeps its old value.
 //
 // Only the fields count that the operator wrote, or self in an earlier push. An administrator's or a webhook's stay.
-func leftovers(workload, sonataFlow cluster.Object, self string) cluster.Object {
+func leftovers(workload, podTemplate cluster.Object, self string) cluster.Object {
 	var written []ownership.FieldSet
 	for _, manager := range ownership.Managers(workload) {
 		if manager.Name == self || manager.Fields.Under("metadata", "ownerReferences") != nil {
 			written = append(written, manager.Fields.Under("spec", "template", "spec"))
 		}
 	}
-	have, want := maps.Clone(podOf(workload)), podLevelFields(sonataFlow)
+	have, want := maps.Clone(podOf(workload)), podLevelFields(podTemplate)
 	want["serviceAccount"] = want["serviceAccountName"] // The server fills in either from the other.
 	maps.DeleteFunc(have, func(key string, value any) bool {
 		fallback, hasDefault := podDefaults[key]

@@ -20,10 +20,14 @@ func podOf(workload cluster.Object) cluster.Object {
 	return tree.At[cluster.Object](workload, "spec", "template", "spec")
 }
 
-// podLevelFields returns the fields of a SonataFlow's podTemplate that go into the pod as they are.
-func podLevelFields(sonataFlow cluster.Object) cluster.Object {
+func podTemplateOf(sonataFlow cluster.Object) cluster.Object {
+	return tree.At[cluster.Object](sonataFlow, "spec", "podTemplate")
+}
+
+// podLevelFields returns the fields of a podTemplate that go into the pod as they are.
+func podLevelFields(podTemplate cluster.Object) cluster.Object {
 	fields := cluster.Object{}
-	maps.Copy(fields, tree.At[cluster.Object](sonataFlow, "spec", "podTemplate"))
+	maps.Copy(fields, podTemplate)
 	for _, key := range []string{"container", "containers", "volumes", "replicas", "deploymentModel", "podDisruptionBudget"} {
 		delete(fields, key)
 	}
@@ -33,7 +37,7 @@ func podLevelFields(sonataFlow cluster.Object) cluster.Object {
 // withPodTemplate returns a workload's pod as it would be with a SonataFlow's podTemplate. Lacking
 // names something that the workload does not have yet, and is empty if it has all.
 func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, lacking string) {
-	template, have := tree.At[cluster.Object](sonataFlow, "spec", "podTemplate"), podOf(workload)
+	template, have := podTemplateOf(sonataFlow), podOf(workload)
 	containers := slices.Clone(tree.At[[]any](have, "containers"))
 	main := slices.IndexFunc(containers, func(container any) bool { return tree.Get(container, "name") == ContainerName })
 	if main < 0 {
@@ -45,7 +49,7 @@ func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, l
 		return tree.Get(sidecar, "name") == ContainerName // The operator overwrites that one.
 	})
 
-	pod = tree.At[cluster.Object](overlay(have, podLevelFields(sonataFlow)))
+	pod = tree.At[cluster.Object](overlay(have, podLevelFields(template)))
 	pod = tree.With(pod, withItems(containers, sidecars, "name"), "containers")
 	if volumes := withItems(have["volumes"], template["volumes"], "name"); volumes != nil {
 		pod = tree.With(pod, volumes, "volumes")

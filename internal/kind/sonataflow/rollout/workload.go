@@ -8,9 +8,6 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// maxRemovals allows for an operator that puts a field back from its cache, and ends a fight with one that wants it.
-const maxRemovals = 3
-
 // workloadRef names the pods' owner: a Deployment or a Knative Service.
 func (f *follower) workloadRef() cluster.Ref {
 	if usesKnative(f.live) {
@@ -30,7 +27,7 @@ func (f *follower) deployed(word readiness.Status) readiness.Status {
 	case workload == nil:
 		return word
 	}
-	if status := f.removeLeftovers(workload); !status.IsReady() {
+	if status := f.leftovers.Remove(f.workloadRef(), workload, podTemplateOf(f.live)); !status.IsReady() {
 		return status
 	}
 	if _, lacking := withPodTemplate(workload, f.live); lacking != "" {
@@ -74,19 +71,6 @@ func (f *follower) rollOut(workload cluster.Object) readiness.Status {
 		return status
 	}
 	return f.retirePreviousModel()
-}
-
-// removeLeftovers takes the pod-level fields that the SonataFlow no longer has off the pod template.
-func (f *follower) removeLeftovers(workload cluster.Object) readiness.Status {
-	fields := leftovers(workload, f.live, f.Client.FieldManager())
-	if fields == nil || f.removals == maxRemovals {
-		return readiness.Ready()
-	}
-	status, pushed := f.patchTemplate("remove a field from the pods", workload, cluster.Object{"spec": fields})
-	if pushed {
-		f.removals++
-	}
-	return status
 }
 
 // restartPods copies the requests to the pod template, which replaces the pods by a rolling update.

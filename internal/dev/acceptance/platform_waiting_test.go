@@ -1,0 +1,86 @@
+package acceptance
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+)
+
+func TestLiveAPlatformsApplyEndsWhenItsServicesRun(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	main := objectIn(t, o.cluster, platform.Kind, o.namespace, "main")
+	configure := func(image, pod string) {
+		o.extra = platformBlock(o.namespace, "main", fmt.Sprintf(`
+			build    = { config = { timeout = "10m" } }
+			services = { jobService = { podTemplate = { container = { image = %q }, %s } } }`, image, pod))
+	}
+	runs := func(image, disk string) {
+		t.Helper()
+		pods := o.pods("main-jobs-service")
+		if len(pods) != 1 || pods[0].ReadyAt.IsZero() || pods[0].Spec.Containers[0].Image != image || pods[0].Spec.NodeSelector["disk"] != disk {
+			t.Errorf("the pods are not those of %s on %q: %+v", image, disk, pods)
+		}
+	}
+
+	configure("jobs:1", `nodeSelector = { disk = "ssd" }`)
+	lacks(t, o.goesLive()+o.plansNothing(), "Warning")
+	runs("jobs:1", "ssd")
+
+	// The operator writes the spec that it had read just after our update, and leaves a removed field on the pods.
+	stale := toJSON(t, map[string]any{"spec": main.get("spec")})
+	undo := o.Inject(faultproxy.First(1, calling("main", "PATCH")), func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		server.ServeHTTP(w, r)
+		main.patch("manager", stale)
+	})
+	configure("jobs:2", "")
+	lacks(t, o.goesLive(), "Warning")
+	if runs("jobs:2", ""); undo.Hits() != 1 {
+		t.Error("the update was not undone")
+	}
+
+	configure("jobs:2", `hostname = "No host"`)
+	contains(t, o.applyFails(), "the SonataFlowPlatform does not run", "spec.template.spec.hostname")
+	configure(kubelet.MissingImage, "")
+	contains(t, o.applyFails(), "ImagePull")
+	contains(t, o.plansChanges(), "no apply has seen this version run")
+	configure("jobs:3", "")
+	o.goesLive()
+	runs("jobs:3", "")
+}
+
+func TestLiveAnInactivePlatformNeverSucceeds(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	first := existing(t, o.cluster, platform.Kind, o.namespace, "first", "spec: {}")
+	o.eventually("the first platform is active", func() bool { return first.get("status", "cluster") != nil })
+
+	// This user cannot see the first one coming.
+	o.actAs(o.cluster.User(t, o.namespace, testcluster.Allow("sonataflowplatforms.sonataflow.org", "get", "create", "patch", "delete")).Token(t))
+	o.timing.Wait.Report = time.Second
+	o.configure(o.provider() + platformBlock(o.namespace, "second", ""))
+	contains(t, o.fails("apply", "-auto-approve"), "it is inactive, because the operator heeds another", "import")
+}
+
+func TestLiveAClusterPlatformWaitsForItsPlatform(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	clusterPlatform := func(name, target string) string {
+		return fmt.Sprintf("resource \"kubecr_sonataflow_cluster_platform\" %q {\nname = %[1]q\nplatform_ref {\nname = %s\nnamespace = %q\n}\n}\n", name, target, o.namespace)
+	}
+	o.extra = clusterPlatform("shared", `"missing"`)
+	contains(t, o.applyFails(), "the platform in platform_ref does not exist")
+
+	o.extra = platformBlock(o.namespace, "main", "") + clusterPlatform("shared", "kubecr_sonataflow_platform.this.name")
+	o.goesLive()
+	equalJSON(t, o.state()["kubecr_sonataflow_cluster_platform.shared"]["ready"], "true")
+	o.extra += clusterPlatform("second", `"main"`)
+	contains(t, o.applyFails(), `the operator heeds only one, and that is "shared"`, `id = "shared"`)
+	o.destroy()
+}

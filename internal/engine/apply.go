@@ -105,7 +105,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	private.Foreign = e.foreignFields(k, c.Want, live)
 	private.Rollout = private.Rollout.seen(live)
 	if waits {
-		live = e.awaitUpdate(ctx, r, planned, c.Change, written)
+		live = e.awaitUpdate(ctx, r, c.Change, written)
 		private.Rollout = private.Rollout.seen(live)
 		private.Rollout.Pending = r.failed()
 	}

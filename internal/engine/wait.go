@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
@@ -51,22 +52,28 @@ func (e *Engine) await(ctx context.Context, r *report, live kind.Object, created
 }
 
 // maxRewrites allows for an update that meets the operator's own write more than once.
-const maxRewrites = 2
+const maxRewrites = 4
 
 // awaitUpdate is await for an update, which it writes again if the operator has undone it.
-func (e *Engine) awaitUpdate(ctx context.Context, r *report, args State, change lifecycle.Change, written lifecycle.Written) kind.Object {
-	spec := r.kind.Schema().At("spec")
+func (e *Engine) awaitUpdate(ctx context.Context, r *report, change lifecycle.Change, written lifecycle.Written) kind.Object {
+	k, schema := r.kind, r.kind.Schema().At("spec")
 	for rewrites := 0; ; rewrites++ {
-		live, old := e.await(ctx, r, written.After, false), written.Before["spec"]
-		if r.failed() || !r.kind.Waiting.MayUndo || spec.Same(old, written.After["spec"]) || !spec.Same(old, live["spec"]) {
+		live := e.await(ctx, r, written.After, false)
+		spec := func(object kind.Object) any { return k.WithoutOperatorValues(object, live)["spec"] }
+		if r.failed() || !k.Waiting.MayUndo || schema.Same(spec(written.Before), spec(written.After)) || !schema.Same(spec(written.Before), spec(live)) {
 			return live
 		}
 		if rewrites == maxRewrites {
-			// The old spec also returns when an update removes a value that is the operator's default.
-			if !spec.Holds(change.Want["spec"], r.asWritten(args, change.Want, live)["spec"]) {
-				r.add(finding.Finding{Summary: "something keeps undoing the update", Detail: "Stop whatever else manages this " + r.kind.Name + ", and apply again."})
+			// The old spec also returns when an update removes a value that the operator fills in, such as enabled = true.
+			if !schema.Holds(spec(change.Want), live["spec"]) {
+				r.add(finding.Finding{Summary: "something keeps undoing the update", Detail: "Stop whatever else manages this " + k.Name + ", and apply again."})
 			}
 			return live
+		}
+		// The status that ended the wait starts the operator's next pass, which would undo a write too.
+		select {
+		case <-ctx.Done():
+		case <-time.After(e.Timing.Wait.Settle << rewrites):
 		}
 		var err error
 		if written, err = e.object(r).Update(ctx, change); err != nil {

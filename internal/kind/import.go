@@ -13,13 +13,7 @@ func (k *Kind) Import(live Object, self string) Arguments {
 	for _, keys := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", k.MainKey}} {
 		written = tree.With(written, tree.Get(live, keys...), keys...)
 	}
-	for _, keys := range k.Overruled(live) {
-		written = tree.With(written, nil, keys...)
-	}
-	if k.Rules.WithoutOperatorDefaults != nil {
-		written = k.Rules.WithoutOperatorDefaults(written)
-	}
-	args := k.Adopt(written)
+	args := k.Adopt(k.WithoutOperatorValues(written, live))
 	editArguments(k.Fields, args, func(field Field, value any) any {
 		if value == "" && field.Role == Optional {
 			return nil // -generate-config-out would write null, and then plan a removal.
@@ -27,6 +21,17 @@ func (k *Kind) Import(live Object, self string) Arguments {
 		return value
 	})
 	return args
+}
+
+// WithoutOperatorValues returns object without the operator's defaults, and without the fields that it overrules in live.
+func (k *Kind) WithoutOperatorValues(object, live Object) Object {
+	for _, keys := range k.Overruled(live) {
+		object = tree.With(object, nil, keys...)
+	}
+	if k.Rules.WithoutOperatorDefaults != nil {
+		return k.Rules.WithoutOperatorDefaults(object)
+	}
+	return object
 }
 
 // Adopt returns the state's arguments for an object that another tool wrote. Its document becomes

@@ -1,0 +1,115 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
+)
+
+// call runs a function, and sets result unless the function gives none.
+func (t *task) call(call *model.Call, input any, result *any) (err error) {
+	name, function := call.Function.Value, call.Function.Target
+	if function == nil {
+		function = &model.Function{} // an add-on serves it by its name alone
+	}
+	operation, _ := function.ParseOperation()
+	hasOutcomes := len(t.scenario.outcomes[name]) > 0
+	if hasOutcomes && (function.Type.Value == model.ExpressionFunction || operation.Prefix == model.Sysout || function.DoesNothing()) {
+		t.warn("%s is not used, because the function calls nothing outside the workflow.", tree.PathOf("scenario", "functions", name))
+	}
+	switch {
+	case function.Type.Value == model.ExpressionFunction:
+		*result, err = t.evaluate(function.Operation, input)
+		return err
+	case operation.Prefix == model.Sysout:
+		return t.log(call.Arguments, input)
+	case function.DoesNothing() || !hasOutcomes && isUnserved(function, operation):
+		t.caution("the function %q does nothing, because the runtime has no code for its kind.", name)
+		return nil
+	}
+
+	isJavaScript := operation.Prefix == model.Script && !strings.EqualFold(operation.Rest, "python")
+	arguments := call.Arguments.Value
+	if !isJavaScript {
+		arguments = t.arguments(call.Arguments, input)
+	}
+	t.record(name)
+	t.result.Calls = append(t.result.Calls, Call{name, t.record(arguments)})
+	if isJavaScript && !hasOutcomes && !canReachData(tree.At[string](arguments, "script")) {
+		return nil
+	}
+
+	outcome := t.nextOutcome(name)
+	if operation.Prefix == model.REST || operation.Prefix == model.Knative {
+		outcome = t.noteResponse(outcome, function)
+	}
+	if outcome.error == "" {
+		*result = t.fromJava(t.budget.Copy(outcome.result))
+		return nil
+	}
+	if outcome.result != nil {
+		limit.Stop(fmt.Errorf("%s has both a result and an error. Give one", outcome.path))
+	}
+	exception := exceptionOf(outcome)
+	exception.cause = fmt.Sprintf("the call to %q failed with %s, and no entry of onErrors matches.", name, t.conceal(outcome.error))
+	return exception
+}
+
+// isUnserved reports whether a custom function has a prefix that no add-on of the runtime's own serves.
+func isUnserved(function *model.Function, operation model.Operation) bool {
+	return function.Type.Value == model.CustomFunction && !operation.IsStock() && operation.Prefix != "camel" && operation.Prefix != "dmn"
+}
+
+// canReachData reports whether a script in Java names one of the two variables through which it could change the run.
+func canReachData(script string) bool {
+	return strings.Contains(script, "kcontext") || strings.Contains(script, "workflowdata")
+}
+
+func (t *task) nextOutcome(name string) outcome {
+	outcomes := t.scenario.outcomes[name]
+	if len(outcomes) == 0 {
+		limit.Stop(fmt.Errorf("calls %q, which has no outcome in the scenario. Add functions = { %q = [{ result = … }] }", name, name))
+	}
+	t.callCounts[name]++
+	return outcomes[min(t.callCounts[name], len(outcomes))-1]
+}
+
+// noteResponse sets the variables in which a rest: or knative: function leaves its response.
+// With failOnStatusCode false, an HTTP status is one of them, and no error.
+func (t *task) noteResponse(o outcome, function *model.Function) outcome {
+	status, notStatus := strconv.Atoi(cmp.Or(o.error, "200"))
+	if fails, isSet := model.Boolean(tree.Get(function.Metadata.Value, "failOnStatusCode")); isSet && !fails && notStatus == nil {
+		t.variables["statusCode"], t.variables["statusMessage"], o.error = status, http.StatusText(status), ""
+	}
+	if o.error == "" {
+		t.variables["responseHeaders"] = o.headers
+	}
+	return o
+}
+
+// log runs a sysout function. Its message is text if it is no expression.
+func (t *task) log(arguments model.Data, input any) error {
+	var message model.Text
+	message.Path = arguments.Path.Key("message")
+	switch value := tree.Get(arguments.Value, "message").(type) {
+	case []any, map[string]any:
+	default:
+		message.Value = fmt.Sprint(cmp.Or[any](value, "null"))
+	}
+	text := model.Unwrap(message.Value)
+	if t.compile(text).Invalid == nil {
+		outputs, err := t.outputs(message, input)
+		if err != nil {
+			return err
+		}
+		text = t.evaluator.Text(outputs)
+	}
+	t.result.Logs = append(t.result.Logs, t.record(text).(string))
+	return nil
+}

@@ -1,0 +1,180 @@
+package run
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/eval"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
+)
+
+var errJSONPath = errors.New("has an expression in JSONPath, and only jq is simulated. Write the workflow with expressionLang: jq")
+
+func (t *task) compile(code string) *eval.Program {
+	if t.workflow.Language.Value != model.JQ {
+		limit.Stop(errJSONPath)
+	}
+	return t.evaluator.Compile(code)
+}
+
+// field names a part of the task's state for a message, or a part of the workflow that is outside it.
+func (t *task) field(path tree.Path) string {
+	if inState := len(t.state.Path); len(path) > inState && slices.Equal(path[:inState], t.state.Path) {
+		path = path[inState:]
+	}
+	return path.String()
+}
+
+// expand unwraps an expression, and resolves fn:name.
+func (t *task) expand(text string) string {
+	code, err := t.workflow.Expand(text)
+	if err != nil {
+		return model.Unwrap(text) // the checks have refused it wherever the runtime would
+	}
+	return code
+}
+
+// outputs returns all outputs of an expression. They may share parts with the input.
+func (t *task) outputs(expression model.Text, input any) ([]any, error) {
+	code := t.expand(expression.Value)
+	outputs, err := t.compile(code).Run(input, scope{t})
+	if err != nil {
+		return nil, &exceptionError{
+			class:   "java.lang.IllegalArgumentException",
+			message: "Unable to evaluate content using expr " + code,
+			cause:   t.field(expression.Path) + " failed: " + t.conceal(err.Error()),
+		}
+	}
+	return outputs, nil
+}
+
+// evaluate returns the value of an expression: its one output, an array of several, or null.
+func (t *task) evaluate(expression model.Text, input any) (any, error) {
+	outputs, err := t.outputs(expression, input)
+	return valueOf(outputs), err
+}
+
+func valueOf(outputs []any) any {
+	switch len(outputs) {
+	case 0:
+		return nil
+	case 1:
+		return outputs[0]
+	}
+	return outputs
+}
+
+func (t *task) evaluateIfSet(expression model.Text, input any) (any, error) {
+	if !expression.IsSet() {
+		return input, nil
+	}
+	return t.evaluate(expression, input)
+}
+
+// holds evaluates a condition. Even in a branch, that reads the instance's data and not the branch's copy.
+func (t *task) holds(condition model.Text) (bool, error) {
+	outputs, err := t.outputs(condition, t.data)
+	if err == nil && len(outputs) == 0 {
+		err = t.fail(t.field(condition.Path) + " gives no value, which the runtime does not take for false.")
+	}
+	value := valueOf(outputs)
+	if value != nil && value != false && value != 0 && value != "false" && !isTrue(value) {
+		t.caution("%s gives %s, which jq takes for true and the runtime for false. Compare it with something.",
+			t.field(condition.Path), eval.Describe(value))
+	}
+	return isTrue(value), err
+}
+
+// isTrue converts as Jackson does.
+func isTrue(value any) bool {
+	switch value := value.(type) {
+	case bool:
+		return value
+	case int:
+		return value != 0
+	case string:
+		return strings.TrimSpace(value) == "true"
+	}
+	return false
+}
+
+// arguments evaluates the arguments of a call. The runtime leaves out those that are written as null.
+func (t *task) arguments(arguments model.Data, input any) any {
+	if !arguments.IsSet() {
+		return map[string]any{}
+	}
+	written := t.budget.Copy(arguments.Value)
+	if object, isObject := written.(map[string]any); isObject {
+		maps.DeleteFunc(object, func(_ string, value any) bool { return value == nil })
+	}
+	return mapStrings(written, arguments.Path, func(text string, path tree.Path) any {
+		code := t.expand(text)
+		if object, isObject := t.fromJava(code).(map[string]any); isObject {
+			return t.template(object, path, input)
+		}
+		return t.valueOrText(text, code, code, path, input)
+	})
+}
+
+// template evaluates each string in a value.
+func (t *task) template(value any, path tree.Path, input any) any {
+	return mapStrings(t.budget.Copy(value), path, func(text string, path tree.Path) any {
+		return t.valueOrText(text, model.Unwrap(text), text, path, input)
+	})
+}
+
+// valueOrText tries a string as an expression. If that fails, the runtime goes on with a text in silence.
+func (t *task) valueOrText(written, code, fallback string, path tree.Path, input any) any {
+	program := t.compile(code)
+	outputs, err := program.Run(input, scope{t})
+	if err == nil {
+		return valueOf(outputs)
+	}
+	isProse := program.Invalid != nil || program.CallsMissing
+	if isMarked := code != strings.TrimSpace(written) || looksLikeExpression(code); isMarked || !isProse {
+		t.caution("%s is sent as text, because its expression failed: %s", t.field(path), t.conceal(err.Error()))
+	}
+	return fallback
+}
+
+// looksLikeExpression reports whether text starts as `.name` or `"Order " + ` does.
+func looksLikeExpression(text string) bool {
+	return len(text) > 1 && (eval.ChainOfKeys(text[:2]) != nil || text[0] == '"' && strings.Contains(text, "+"))
+}
+
+// mapStrings replaces the strings in a value in place, in the order of their keys.
+func mapStrings(value any, path tree.Path, replace func(string, tree.Path) any) any {
+	switch value := value.(type) {
+	case string:
+		return replace(value, path)
+	case []any:
+		for i, item := range value {
+			value[i] = mapStrings(item, path.Index(i), replace)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			value[key] = mapStrings(value[key], path.Key(key), replace)
+		}
+	}
+	return value
+}
+
+// fromJava converts as the runtime does a value from Java, for which a string that holds a JSON object is that object.
+func (r *run) fromJava(value any) any {
+	text, _ := value.(string)
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
+		return value
+	}
+	r.budget.Spend(len(text))
+	var object any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&object) != nil {
+		return value
+	}
+	return r.budget.Copy(object)
+}

@@ -1,0 +1,137 @@
+// Package run simulates a workflow on a scenario, as SonataFlow's Java runtime would run it.
+//
+// A run is a pure function of the two. It reads no file, network, clock or environment, and where
+// it would have to guess, it stops with an error that says what to add.
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/eval"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
+)
+
+// Workflow runs a flow, as workflow.Load takes it, on a scenario. A workflow that fails is a
+// result. The findings are errors that keep it from having one, and begin with "flow" or "scenario".
+func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
+	main, findings := load(flow, tree.PathOf("flow"))
+	scenario, scenarioFindings := readScenario(scenarioTree, main)
+	if findings = append(findings, scenarioFindings...); len(findings) > 0 {
+		return nil, findings
+	}
+	r := &run{scenario: scenario, main: main, callCounts: map[string]int{}, warned: map[string]bool{}, secrets: map[string]bool{}, switches: map[*model.State][]branchOfSwitch{}}
+	r.evaluator = eval.New(&r.budget)
+	r.scheduler = newScheduler(scenario.events)
+	if err := limit.Catch(r.execute); err != nil {
+		return nil, []finding.Finding{finding.ErrorAt(tree.PathOf("flow"), r.explain(err))}
+	}
+	return &r.result, nil
+}
+
+// load returns the model of a workflow that the runtime can build.
+func load(flow any, path tree.Path) (*model.Workflow, []finding.Finding) {
+	document, findings := workflow.Load(flow)
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Warning })
+	for i, f := range findings {
+		findings[i] = finding.ErrorAt(path, f.Summary).WithDetail(f.Detail)
+	}
+	if len(findings) > 0 {
+		return nil, findings
+	}
+	return document.Model(), nil
+}
+
+// run is the state of one simulation.
+type run struct {
+	scheduler
+	scenario  *scenario
+	main      *model.Workflow
+	budget    limit.Budget
+	evaluator *eval.Evaluator
+
+	result     Result
+	resultSize int
+	warned     map[string]bool
+	callCounts map[string]int
+	// secrets are the values of the properties that have been read.
+	secrets map[string]bool
+	// switches caches the order in which each switch state tries its conditions.
+	switches map[*model.State][]branchOfSwitch
+	inflows  map[*model.State]int
+}
+
+func (r *run) execute() {
+	main := r.newInstance(r.main, r.scenario.input, r.scenario.variables)
+	outcome := errWaiting
+	root := r.newTask(main, nil, func(t *task) { outcome = t.runInstance() })
+	defer root.cancel()
+	r.schedule(root)
+
+	switch {
+	case outcome == nil:
+		r.result.Status = Completed
+	case errors.Is(outcome, errWaiting):
+		r.result.Status = Waiting
+	default:
+		r.result.Status, r.result.Error = Failed, outcome.Error()
+	}
+	for _, event := range r.events {
+		r.warn("%s was never consumed: the run had ended.", event)
+	}
+	r.result.Output = r.record(main.data)
+}
+
+// explain adds to the reason for which the run was stopped where that was.
+func (r *run) explain(stop error) string {
+	text := r.current.place() + ": " + stop.Error() + "."
+	if path := r.result.Path; errors.Is(stop, limit.ErrWork) && len(path) > len(r.main.States) {
+		const shown = 6
+		text += fmt.Sprintf(" It visited %d states, the last being %s. If that is a retry or a poll, give the function a last outcome that ends it.",
+			len(path), strings.Join(path[max(len(path)-shown, 0):], ", "))
+	}
+	return text
+}
+
+// warn adds a warning, unless the result has it already.
+func (r *run) warn(format string, arguments ...any) {
+	const workToWarn = 40
+	r.budget.Spend(workToWarn)
+	if text := fmt.Sprintf(format, arguments...); !r.warned[text] {
+		r.warned[text] = true
+		r.record(text)
+		r.result.Warnings = append(r.result.Warnings, text)
+	}
+}
+
+// conceal removes the values of properties from text that the workflow has made.
+func (r *run) conceal(message string) string {
+	var replacements []string
+	for _, secret := range slices.SortedFunc(maps.Keys(r.secrets), longestFirst) {
+		asJSON, _ := gojq.Marshal(secret)
+		replacements = append(replacements, secret, concealed, string(asJSON[1:len(asJSON)-1]), concealed)
+	}
+	return strings.NewReplacer(replacements...).Replace(message)
+}
+
+const concealed = "(a property)"
+
+func longestFirst(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+
+// suggestion returns a sentence, with a space before it, that names the candidate closest to a word.
+func suggestion(word string, candidates []string) string {
+	if closest, found := tree.Closest(word, candidates); found {
+		return fmt.Sprintf(" Did you mean %q?", closest)
+	}
+	return ""
+}

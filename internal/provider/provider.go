@@ -134,5 +134,8 @@ func (p *kubecr) DataSources(context.Context) []func() datasource.DataSource {
 }
 
 func (p *kubecr) Functions(context.Context) []func() function.Function {
-	return []func() function.Function{func() function.Function { return diagramFunction{} }}
+	return []func() function.Function{
+		func() function.Function { return diagramFunction{} },
+		func() function.Function { return runFunction{} },
+	}
 }

@@ -36,7 +36,7 @@ func TestTheWorkflowProjectExample(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	w := exampleWorkspace(t, "workflow-project")
-	contains(t, w.must("test"), "4 passed, 0 failed")
+	contains(t, w.must("test", "-filter=tests/module.tftest.hcl"), "4 passed, 0 failed")
 
 	w.write("shipping/specs/v2/Carrier.yaml", "openapi: 3.0.3\n")
 	w.applyExample(shared, namespace)

@@ -9,7 +9,7 @@ import (
 // perform runs actions in order on some data: the instance's, or a branch's copy.
 func (t *task) perform(actions []*model.Action, data *any) error {
 	for _, action := range actions {
-		const workPerAction = 50
+		const workPerAction = 20
 		t.budget.Spend(workPerAction)
 		if action.Condition.IsSet() {
 			if holds, err := t.holds(action.Condition); err != nil {

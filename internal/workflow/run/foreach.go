@@ -27,7 +27,7 @@ func (t *task) forEach() error {
 			bodies = append(bodies, func(t *task) error {
 				t.item = &item{value: t.fromJava(value)}
 				err := t.perform(t.state.Actions, &t.data)
-				results = append(results, t.item.result)
+				results = append(results, t.budget.Copy(t.item.result))
 				return err
 			})
 		}

@@ -99,11 +99,11 @@ func (t *task) follow(state *model.State) (err error) {
 }
 
 func (t *task) enter(state *model.State) {
-	const workPerState = 150
+	const workPerState = 40
 	t.budget.Spend(workPerState)
 	t.state, t.last = state, state
 	if !t.isSubflow {
-		t.result.Path = append(t.result.Path, state.Name.Value)
+		t.result.Path = append(t.result.Path, t.record(state.Name.Value).(string))
 	}
 }
 

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"math"
 	"strings"
 
@@ -75,10 +76,13 @@ func listOf[T any](items []T, convert func(T) any) []any {
 	return list
 }
 
+var errResultSize = errors.New("the result grows past the limit of about 16 MB in memory")
+
 // record returns a value as a tree for the result, whose size it counts towards the limit.
 func (r *run) record(value any) any {
-	r.resultSize += r.budget.Weigh(value)
-	limit.Fit(r.resultSize)
+	if r.resultSize += r.budget.Weigh(value); r.resultSize > limit.MaxSize {
+		limit.Stop(errResultSize)
+	}
 	return toTree(value)
 }
 

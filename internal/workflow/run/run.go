@@ -94,8 +94,9 @@ func (r *run) execute() {
 
 // explain adds to the reason for which the run was stopped where that was.
 func (r *run) explain(stop error) string {
+	const manyVisits = 100
 	text := r.current.place() + ": " + stop.Error() + "."
-	if path := r.result.Path; errors.Is(stop, limit.ErrWork) && len(path) > len(r.main.States) {
+	if path := r.result.Path; len(path) > manyVisits*len(r.main.States) {
 		const shown = 6
 		text += fmt.Sprintf(" It visited %d states, the last being %s. If that is a retry or a poll, give the function a last outcome that ends it.",
 			len(path), strings.Join(path[max(len(path)-shown, 0):], ", "))

@@ -41,7 +41,7 @@ const maxTasks = 10_000
 var errTasks = fmt.Errorf("more than %d branches, items and sub-flows are in progress at once", maxTasks)
 
 func (r *run) newTask(in *instance, state *model.State, body func(*task)) *task {
-	const workPerTask = 150
+	const workPerTask = 300
 	r.budget.Spend(workPerTask)
 	return &task{instance: in, state: state, deadline: never, body: body}
 }

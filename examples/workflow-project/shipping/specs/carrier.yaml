@@ -13,8 +13,11 @@ paths:
             schema:
               type: object
               properties:
-                address: { type: string }
-                weightInGrams: { type: integer }
+                parcel:
+                  type: object
+                  properties:
+                    address: { type: string }
+                    weightInGrams: { type: integer }
       responses:
         "201":
           description: The parcel is booked.
@@ -24,3 +27,20 @@ paths:
                 type: object
                 properties:
                   trackingNumber: { type: string }
+  /parcels/{trackingNumber}:
+    delete:
+      operationId: cancelParcel
+      parameters:
+        - name: trackingNumber
+          in: path
+          required: true
+          schema: { type: string }
+      responses:
+        "200":
+          description: The booking is cancelled.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  cancelled: { type: boolean }

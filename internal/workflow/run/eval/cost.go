@@ -15,7 +15,26 @@ import (
 // The functions in this file pay in advance for what gojq then does in a single step.
 
 // workToSort is the work for each unit of size of what is sorted.
-const workToSort = 12
+const workToSort = 16
+
+// weighItems pays for going through a container. gojq first lists its items, an object's in order.
+func (e *Evaluator) weighItems(input any) any {
+	size := e.budget.Touch(input)
+	if _, isObject := input.(map[string]any); isObject {
+		size *= 2
+	}
+	e.budget.Spend(2 * size)
+	return input
+}
+
+// key pays for looking up a key that an expression computes.
+func (e *Evaluator) key(input any) any {
+	if _, isList := input.([]any); isList {
+		limit.Stop(errors.New("an array as an index or a key is not simulated. To search for it, use indices"))
+	}
+	e.budget.Touch(input)
+	return input
+}
 
 // weighProduct pays for a result with as many items as the product of two numbers.
 func (e *Evaluator) weighProduct(input any, arguments []any) any {

@@ -121,7 +121,7 @@ func checkedCall(q *gojq.Query) jq.Signature {
 
 // Run returns all outputs of the expression. They may share parts with the input.
 func (p *Program) Run(input any, scope Scope) ([]any, error) {
-	const workToStart = 40
+	const workToStart = 20
 	e := p.evaluator
 	e.budget.Spend(workToStart)
 	switch {
@@ -175,12 +175,12 @@ type stepCounter struct {
 }
 
 // maxSteps bounds one expression, since a recursion holds on to memory for each step.
-const maxSteps = 3_000_000
+const maxSteps = 2_000_000
 
-var errEndless = errors.New("an expression does not end within the limit of 3 million steps")
+var errEndless = errors.New("an expression does not end within the limit of 2 million steps")
 
 func (c stepCounter) Done() <-chan struct{} {
-	c.evaluator.budget.Spend(1)
+	c.evaluator.budget.Spend(2)
 	if c.evaluator.steps++; c.evaluator.steps > maxSteps {
 		limit.Stop(errEndless)
 	}

@@ -48,7 +48,8 @@ func (e *Evaluator) natives() []gojq.CompilerOption {
 
 		filter("_touch", func(input any) any { e.budget.Touch(input); return input }),
 		filter("_weigh", func(input any) any { e.budget.Spend(e.budget.Weigh(input)); return input }),
-		filter("_weigh_keys", func(input any) any { e.budget.Spend(workToSort * e.budget.Touch(input) / 3); return input }),
+		filter("_weigh_items", e.weighItems),
+		filter("_key", e.key),
 		filter("_weigh_to_sort", func(input any) any { e.budget.Spend(workToSort * e.budget.Weigh(input)); return input }),
 		function("_weigh_product", 2, e.weighProduct),
 		function("_weigh_search", 1, e.weighSearch),

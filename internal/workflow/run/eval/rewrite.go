@@ -100,6 +100,13 @@ func (r *rewriter) term(t *gojq.Term, isBound bool) {
 		suffixes = slices.Insert(suffixes, 0, &gojq.Suffix{Index: t.Index})
 	case t.Type == gojq.TermTypeRecurse:
 		head = r.callDefinition(definitionOf("../0"))
+	case t.Object != nil:
+		for _, entry := range t.Object.KeyVals {
+			if entry.KeyQuery != nil {
+				entry.KeyQuery = pipe(entry.KeyQuery, call("_key"))
+			}
+		}
+		head.Term = group(pipe(&gojq.Query{Term: head.Term}, call("_touch")))
 	case t.Format != "":
 		head = r.builtin(t.Format)
 	case t.Unary != nil:
@@ -116,9 +123,12 @@ func (r *rewriter) term(t *gojq.Term, isBound bool) {
 func withSuffixes(t *gojq.Term, suffixes []*gojq.Suffix) *gojq.Term {
 	for i, suffix := range suffixes {
 		switch index := suffix.Index; {
-		case suffix.Iter || index != nil && index.IsSlice:
+		case suffix.Iter:
+			t = group(pipe(&gojq.Query{Term: t}, call("_weigh_items")))
+		case index != nil && index.IsSlice:
 			t = group(pipe(&gojq.Query{Term: t}, call("_touch")))
 		case index != nil && index.Start != nil:
+			index.Start = pipe(index.Start, call("_key"))
 			check := call("_refuse_string")
 			if i+1 < len(suffixes) && suffixes[i+1].Optional {
 				check.Term.SuffixList = []*gojq.Suffix{{Optional: true}}

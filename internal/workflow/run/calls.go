@@ -34,6 +34,9 @@ func (t *task) call(call *model.Call, input any, result *any) (err error) {
 		return nil
 	}
 
+	if err := t.checkConfigKey(function); err != nil {
+		return err
+	}
 	isJavaScript := operation.Prefix == model.Script && !strings.EqualFold(operation.Rest, "python")
 	arguments := call.Arguments.Value
 	if !isJavaScript {
@@ -59,6 +62,20 @@ func (t *task) call(call *model.Call, input any, result *any) (err error) {
 	exception := exceptionOf(outcome)
 	exception.cause = fmt.Sprintf("the call to %q failed with %s, and no entry of onErrors matches.", name, t.conceal(outcome.error))
 	return exception
+}
+
+// checkConfigKey throws if the expression that picks an OpenAPI function's client gives nothing.
+func (t *task) checkConfigKey(function *model.Function) error {
+	key, isSet := tree.Get(function.Metadata.Value, "configKey").(string)
+	if !isSet || function.Type.Value != model.RESTFunction {
+		return nil
+	}
+	expression := model.Text{Part: model.Part{Path: function.Metadata.Path.Key("configKey")}, Value: key}
+	outputs, err := t.outputs(expression, t.data)
+	if err == nil && strings.TrimSpace(t.evaluator.Text(outputs)) == "" {
+		return &exceptionError{class: illegalArgument, cause: t.field(expression.Path) + " gives no text."}
+	}
+	return err
 }
 
 // isUnserved reports whether a custom function has a prefix that no add-on of the runtime's own serves.

@@ -30,6 +30,9 @@ type exceptionError struct {
 
 func (e *exceptionError) Error() string { return e.cause }
 
+// illegalArgument is the class of what an expression throws.
+const illegalArgument = "java.lang.IllegalArgumentException"
+
 // unhandled turns an exception into a failure, where no handler can catch it.
 func (t *task) unhandled(err error) error {
 	if exception, ok := errors.AsType[*exceptionError](err); ok {

@@ -45,7 +45,7 @@ func (t *task) outputs(expression model.Text, input any) ([]any, error) {
 	outputs, err := t.compile(code).Run(input, scope{t})
 	if err != nil {
 		return nil, &exceptionError{
-			class:   "java.lang.IllegalArgumentException",
+			class:   illegalArgument,
 			message: "Unable to evaluate content using expr " + code,
 			cause:   t.field(expression.Path) + " failed: " + t.conceal(err.Error()),
 		}

@@ -60,7 +60,7 @@ func (t *task) call(call *model.Call, input any, result *any) (err error) {
 		limit.Stop(fmt.Errorf("%s has both a result and an error. Give one", outcome.path))
 	}
 	exception := exceptionOf(outcome)
-	exception.cause = fmt.Sprintf("the call to %q failed with %s, and no entry of onErrors matches.", name, t.conceal(outcome.error))
+	exception.cause = fmt.Sprintf("the call to %q failed with %s, and no entry of onErrors matches.", name, outcome.error)
 	return exception
 }
 

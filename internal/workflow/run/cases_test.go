@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
 // The cases hold what tests of the Java runtime assert about the same workflows.
@@ -42,7 +41,6 @@ func TestRunsAgreeWithTheRuntimesOwnTests(t *testing.T) {
 			if !isSubset(parse(t, string(c.Expect)), result.Tree()) {
 				t.Errorf("got %+v, want %s", result, c.Expect)
 			}
-			t.Log(result.Warnings)
 		})
 	}
 }
@@ -56,14 +54,4 @@ func isSubset(want, got any) bool {
 		}
 	}
 	return isObject || tree.Equal(want, got)
-}
-
-// parse reads an object in YAML.
-func parse(t testing.TB, text string) map[string]any {
-	t.Helper()
-	file, problems := source.Parse(text, func([]string) bool { return false })
-	if file == nil {
-		t.Fatalf("%s: %v", text, problems)
-	}
-	return file.Value.(map[string]any)
 }

@@ -27,7 +27,9 @@ func (t *task) forEach() error {
 			bodies = append(bodies, func(t *task) error {
 				t.item = &item{value: t.fromJava(value)}
 				err := t.perform(t.state.Actions, &t.data)
-				results = append(results, t.budget.Copy(t.item.result))
+				if err == nil {
+					results = append(results, t.budget.Copy(t.item.result))
+				}
 				return err
 			})
 		}

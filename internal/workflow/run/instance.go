@@ -33,13 +33,8 @@ type instance struct {
 	last *model.State
 }
 
-func (r *run) newInstance(w *model.Workflow, input any, variables map[string]any) *instance {
-	return &instance{
-		run: r, workflow: w, id: r.evaluator.UUID(),
-		data: r.budget.Copy(input), input: r.budget.Copy(input),
-		variables: r.budget.Copy(variables).(map[string]any), headers: r.scenario.headers,
-		paths: &group{}, joins: map[*model.State][]int{},
-	}
+func (r *run) newInstance(w *model.Workflow) *instance {
+	return &instance{run: r, workflow: w, id: r.evaluator.UUID(), headers: r.scenario.headers, paths: &group{}, joins: map[*model.State][]int{}}
 }
 
 var errTerminated = errors.New("an end terminated the instance")
@@ -52,7 +47,8 @@ func (e *abortedError) Error() string {
 }
 
 // runInstance runs the task's instance to its end.
-func (t *task) runInstance() error {
+func (t *task) runInstance(input any, variables map[string]any) error {
+	t.data, t.input, t.variables = t.budget.Copy(input), t.budget.Copy(input), t.budget.Copy(variables).(map[string]any)
 	begin := func(t *task) error { return t.follow(t.workflow.Start.Target) }
 	if t.workflow.Start.Target.Type.Value == model.EventState {
 		var err error
@@ -245,11 +241,11 @@ func (t *task) runSubflow(id string, input any) (any, error) {
 	if t.item != nil {
 		variables = map[string]any{t.state.IterationParam.Value: t.item.value}
 	}
-	subflow := t.newInstance(w, input, variables)
+	subflow := t.newInstance(w)
 	subflow.isSubflow, subflow.headers = true, t.headers
 	err := t.runAll(&group{}, func(child *task) error {
 		child.instance, child.state = subflow, nil
-		return child.runInstance()
+		return child.runInstance(input, variables)
 	})
 	if aborted, ok := errors.AsType[*abortedError](err); ok {
 		t.warn("%s Its caller goes on as if it had completed.", aborted)

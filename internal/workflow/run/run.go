@@ -5,14 +5,10 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/itchyny/gojq"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -72,9 +68,8 @@ type run struct {
 }
 
 func (r *run) execute() {
-	main := r.newInstance(r.main, r.scenario.input, r.scenario.variables)
-	outcome := errWaiting
-	root := r.newTask(main, nil, func(t *task) { outcome = t.runInstance() })
+	main, outcome := r.newInstance(r.main), errWaiting
+	root := r.newTask(main, nil, func(t *task) { outcome = t.runInstance(r.scenario.input, r.scenario.variables) })
 	defer root.cancel()
 	r.schedule(root)
 
@@ -95,7 +90,10 @@ func (r *run) execute() {
 // explain adds to the reason for which the run was stopped where that was.
 func (r *run) explain(stop error) string {
 	const manyVisits = 100
-	text := r.current.place() + ": " + stop.Error() + "."
+	text := r.current.place() + ": " + stop.Error()
+	if !strings.HasSuffix(text, "?") {
+		text = strings.TrimSuffix(text, ".") + "."
+	}
 	if path := r.result.Path; len(path) > manyVisits*len(r.main.States) {
 		const shown = 6
 		text += fmt.Sprintf(" It visited %d states, the last being %s. If that is a retry or a poll, give the function a last outcome that ends it.",
@@ -114,20 +112,6 @@ func (r *run) warn(format string, arguments ...any) {
 		r.result.Warnings = append(r.result.Warnings, text)
 	}
 }
-
-// conceal removes the values of properties from text that the workflow has made.
-func (r *run) conceal(message string) string {
-	var replacements []string
-	for _, secret := range slices.SortedFunc(maps.Keys(r.secrets), longestFirst) {
-		asJSON, _ := gojq.Marshal(secret)
-		replacements = append(replacements, secret, concealed, string(asJSON[1:len(asJSON)-1]), concealed)
-	}
-	return strings.NewReplacer(replacements...).Replace(message)
-}
-
-const concealed = "(a property)"
-
-func longestFirst(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
 
 // suggestion returns a sentence, with a space before it, that names the candidate closest to a word.
 func suggestion(word string, candidates []string) string {

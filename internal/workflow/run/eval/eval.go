@@ -162,6 +162,10 @@ func (e *Evaluator) describe(err error) error {
 		return errors.New(e.toString(raised.Value()))
 	}
 	text := err.Error()
+	if head, rest, found := strings.Cut(text, ") cannot be applied"); found {
+		name, _, _ := strings.Cut(head, "(")
+		text = name + " cannot be applied" + rest
+	}
 	if quoted := strings.IndexAny(text, `"(`); quoted >= 0 {
 		text = strings.TrimRight(text[:quoted], " :")
 	}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -37,14 +38,14 @@ func (t *task) call(call *model.Call, input any, result *any) (err error) {
 	if err := t.checkConfigKey(function); err != nil {
 		return err
 	}
-	isJavaScript := operation.Prefix == model.Script && !strings.EqualFold(operation.Rest, "python")
+	isJava := operation.Prefix == model.Script && !strings.EqualFold(operation.Rest, "python")
 	arguments := call.Arguments.Value
-	if !isJavaScript {
+	if !isJava {
 		arguments = t.arguments(call.Arguments, input)
 	}
 	t.record(name)
 	t.result.Calls = append(t.result.Calls, Call{name, t.record(arguments)})
-	if isJavaScript && !hasOutcomes && !canReachData(tree.At[string](arguments, "script")) {
+	if isJava && !hasOutcomes && !canReachData(tree.At[string](arguments, "script")) {
 		return nil
 	}
 
@@ -129,4 +130,19 @@ func (t *task) log(arguments model.Data, input any) error {
 	}
 	t.result.Logs = append(t.result.Logs, t.record(text).(string))
 	return nil
+}
+
+// fromJava converts as the runtime does a value from Java, for which a string that holds a JSON object is that object.
+func (r *run) fromJava(value any) any {
+	text, _ := value.(string)
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
+		return value
+	}
+	r.budget.Spend(len(text))
+	var object any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&object) != nil {
+		return value
+	}
+	return r.budget.Copy(object)
 }

@@ -26,9 +26,11 @@ func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
 	if findings = append(findings, scenarioFindings...); len(findings) > 0 {
 		return nil, findings
 	}
-	r := &run{scenario: scenario, main: main, callCounts: map[string]int{}, warned: map[string]bool{}, secrets: map[string]bool{}, switches: map[*model.State][]branchOfSwitch{}}
+	r := &run{
+		scheduler: newScheduler(scenario.events), scenario: scenario, main: main,
+		warned: map[string]bool{}, callCounts: map[string]int{}, secrets: map[string]bool{}, switches: map[*model.State][]choice{},
+	}
 	r.evaluator = eval.New(&r.budget)
-	r.scheduler = newScheduler(scenario.events)
 	if err := limit.Catch(r.execute); err != nil {
 		return nil, []finding.Finding{finding.ErrorAt(tree.PathOf("flow"), r.explain(err))}
 	}
@@ -62,8 +64,8 @@ type run struct {
 	callCounts map[string]int
 	// secrets are the values of the properties that have been read.
 	secrets map[string]bool
-	// switches caches the order in which each switch state tries its conditions.
-	switches map[*model.State][]branchOfSwitch
+	// These two cache choicesInOrder and inflow.
+	switches map[*model.State][]choice
 	inflows  map[*model.State]int
 }
 
@@ -87,7 +89,7 @@ func (r *run) execute() {
 	r.result.Output = r.record(main.data)
 }
 
-// explain adds to the reason for which the run was stopped where that was.
+// explain writes the reason for which the run was stopped as a message that names the state.
 func (r *run) explain(stop error) string {
 	const manyVisits = 100
 	text := r.current.place() + ": " + stop.Error()

@@ -78,7 +78,7 @@ func checkExamples(t *testing.T, examples []example) {
 		t.Run(e.name, func(t *testing.T) {
 			flow, scenario := e.inputs(t)
 			result, findings := Workflow(flow, scenario)
-			if result == nil {
+			if len(findings) > 0 {
 				t.Fatal(findings)
 			}
 			want, got := parse(t, "{"+e.want+"}"), result.Tree()

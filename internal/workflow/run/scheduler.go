@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"container/heap"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -175,4 +176,19 @@ func (t *timers) first() *wait {
 		heap.Pop(t)
 	}
 	return nil
+}
+
+// suggestType returns advice for an event whose type no workflow has, such as an event's name in place of its type.
+func (r *run) suggestType(kind string) string {
+	var kinds []string
+	for _, id := range slices.Sorted(maps.Keys(r.scenario.workflows)) {
+		for _, definition := range r.scenario.workflows[id].Events {
+			kinds = append(kinds, definition.Type.Value)
+		}
+	}
+	r.budget.Spend(40 * len(kinds))
+	if slices.Contains(kinds, kind) {
+		return ""
+	}
+	return " No event of the workflow has that type." + suggestion(kind, kinds)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
-// branchOfSwitch is a data condition, or the default with no condition.
-type branchOfSwitch struct {
+// choice is a data condition, or the default with no condition.
+type choice struct {
 	condition model.Text
 	exit      model.Exit
 	// isDefault holds for the default, and for a condition that leads where it does.
@@ -19,31 +19,31 @@ func (t *task) choose() (model.Exit, error) {
 	if len(t.state.DataConditions) == 0 {
 		return t.chooseByEvent()
 	}
-	branches := t.branchesInOrder()
-	chosen := slices.IndexFunc(branches, func(b branchOfSwitch) bool { return b.isDefault })
-	for i, branch := range branches {
-		if branch.isDefault {
+	choices := t.choicesInOrder()
+	chosen := slices.IndexFunc(choices, func(b choice) bool { return b.isDefault })
+	for i, choice := range choices {
+		if choice.isDefault {
 			continue
 		}
-		holds, err := t.holds(branch.condition)
+		holds, err := t.holds(choice.condition)
 		if err != nil {
 			return model.Exit{}, err
 		}
 		if holds {
-			t.warnOfOverlap(branches, i)
-			return branch.exit, nil
+			t.warnOfOverlap(choices, i)
+			return choice.exit, nil
 		}
 	}
 	if chosen < 0 {
 		return model.Exit{}, t.fail("no condition is true, and there is no defaultCondition.")
 	}
-	return branches[chosen].exit, nil
+	return choices[chosen].exit, nil
 }
 
 // warnOfOverlap looks, among the conditions that the runtime skips, for a true one that leads elsewhere.
-func (t *task) warnOfOverlap(branches []branchOfSwitch, chosen int) {
-	taken := branches[chosen]
-	for i, other := range branches {
+func (t *task) warnOfOverlap(choices []choice, chosen int) {
+	taken := choices[chosen]
+	for i, other := range choices {
 		if i <= chosen && !other.isDefault || !other.condition.IsSet() || targetOf(other.exit) == targetOf(taken.exit) {
 			continue
 		}
@@ -63,22 +63,22 @@ func targetOf(exit model.Exit) *model.State {
 	return exit.Transition.Next.Target
 }
 
-// branchesInOrder returns the branches of the switch state in the order in which the runtime tries them.
-func (t *task) branchesInOrder() []branchOfSwitch {
+// choicesInOrder returns the choices of the switch state in the order in which the runtime tries them.
+func (t *task) choicesInOrder() []choice {
 	state := t.state
-	if branches := t.switches[state]; branches != nil {
-		return branches
+	if choices := t.switches[state]; choices != nil {
+		return choices
 	}
-	var branches []branchOfSwitch
+	var choices []choice
 	if state.Default != nil {
-		branches = append(branches, branchOfSwitch{exit: state.Default.Exit, isDefault: true})
+		choices = append(choices, choice{exit: state.Default.Exit, isDefault: true})
 	}
 	for _, c := range state.DataConditions {
-		branches = append(branches, branchOfSwitch{c.Condition, c.Exit, state.Default != nil && targetOf(c.Exit) == targetOf(state.Default.Exit)})
+		choices = append(choices, choice{c.Condition, c.Exit, state.Default != nil && targetOf(c.Exit) == targetOf(state.Default.Exit)})
 	}
-	slices.SortStableFunc(branches, func(a, b branchOfSwitch) int { return slices.Compare(t.rank(a.exit), t.rank(b.exit)) })
-	t.switches[state] = branches
-	return branches
+	slices.SortStableFunc(choices, func(a, b choice) int { return slices.Compare(t.rank(a.exit), t.rank(b.exit)) })
+	t.switches[state] = choices
+	return choices
 }
 
 // rank says when the runtime makes the node to which an exit of the switch state connects. It makes
@@ -110,4 +110,28 @@ func (t *task) inflow(target *model.State) int {
 		}
 	}
 	return t.inflows[target]
+}
+
+// chooseByEvent returns the way out of a switch state that has event conditions.
+func (t *task) chooseByEvent() (exit model.Exit, err error) {
+	conditions := t.state.EventConditions
+	receive := func() error {
+		refs := make([]model.Ref[model.Event], len(conditions))
+		for i, condition := range conditions {
+			refs[i] = condition.Event
+		}
+		index, event, err := t.await(refs...)
+		if err != nil {
+			return err
+		}
+		exit = conditions[index].Exit
+		return t.consume(event, refs[index].Target, conditions[index].Filter)
+	}
+	if t.state.Default == nil {
+		err = receive() // the runtime sets a timer only if there is a default to take
+	} else {
+		exit = t.state.Default.Exit
+		_, err = t.withEventTimeout(receive)
+	}
+	return exit, err
 }

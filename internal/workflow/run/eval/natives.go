@@ -21,6 +21,7 @@ func (e *Evaluator) natives() []gojq.CompilerOption {
 	function := func(name string, arity int, f func(input any, arguments []any) any) gojq.CompilerOption {
 		return gojq.WithFunction(name, arity, arity, f)
 	}
+	// The filters from _touch on spend from the budget, and pass their input on.
 	e.options = []gojq.CompilerOption{
 		function("_variable", 1, e.variable),
 		function("_workflow_key", 1, e.workflowKey),

@@ -50,6 +50,7 @@ func expandShorthand(t *gojq.Term, _ bool) {
 	}
 }
 
+// interpolate has each \(.x) of a string written as the runtime writes it.
 func interpolate(s *gojq.String) { eachInterpolation(s, call("_interpolate").Term) }
 
 func eachInterpolation(s *gojq.String, filter *gojq.Term) {
@@ -71,6 +72,7 @@ func (r *rewriter) callDefinition(definition *gojq.FuncDef, arguments ...*gojq.Q
 	return call(definition.Name, arguments...)
 }
 
+// operator replaces an operator that computes or assigns with a call.
 func (r *rewriter) operator(q *gojq.Query) {
 	var replacement *gojq.Query
 	switch q.Op {
@@ -90,6 +92,7 @@ func (r *rewriter) operator(q *gojq.Query) {
 	*q = gojq.Query{FuncDefs: q.FuncDefs, Term: replacement.Term}
 }
 
+// term replaces a call, a format or a variable with what stands for it, and adds the checks of cost.
 func (r *rewriter) term(t *gojq.Term, isBound bool) {
 	head, suffixes := &gojq.Query{Term: new(*t)}, t.SuffixList
 	head.Term.SuffixList = nil

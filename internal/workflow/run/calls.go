@@ -34,18 +34,21 @@ func (t *task) call(call *model.Call, input any, result *any) (err error) {
 		t.caution("the function %q does nothing, because the runtime has no code for its kind.", name)
 		return nil
 	}
+	return t.callOutside(call, function, operation, input, result)
+}
 
+// callOutside records a call to something outside the workflow, and takes its outcome from the scenario.
+func (t *task) callOutside(call *model.Call, function *model.Function, operation model.Operation, input any, result *any) error {
 	if err := t.checkConfigKey(function); err != nil {
 		return err
 	}
 	isJava := operation.Prefix == model.Script && !strings.EqualFold(operation.Rest, "python")
-	arguments := call.Arguments.Value
+	name, arguments := call.Function.Value, call.Arguments.Value
 	if !isJava {
 		arguments = t.arguments(call.Arguments, input)
 	}
-	t.record(name)
-	t.result.Calls = append(t.result.Calls, Call{name, t.record(arguments)})
-	if isJava && !hasOutcomes && !canReachData(tree.At[string](arguments, "script")) {
+	t.result.Calls = append(t.result.Calls, Call{t.record(name).(string), t.record(arguments)})
+	if isJava && len(t.scenario.outcomes[name]) == 0 && !canReachData(tree.At[string](arguments, "script")) {
 		return nil
 	}
 

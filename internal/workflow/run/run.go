@@ -91,12 +91,12 @@ func (r *run) execute() {
 
 // explain writes the reason for which the run was stopped as a message that names the state.
 func (r *run) explain(stop error) string {
-	const manyVisits = 100
 	text := r.current.place() + ": " + stop.Error()
 	if !strings.HasSuffix(text, "?") {
 		text = strings.TrimSuffix(text, ".") + "."
 	}
-	if path := r.result.Path; len(path) > manyVisits*len(r.main.States) {
+	isEndless := errors.Is(stop, limit.ErrWork) || errors.Is(stop, errResultSize)
+	if path := r.result.Path; isEndless && len(path) > len(r.main.States) {
 		const shown = 6
 		text += fmt.Sprintf(" It visited %d states, the last being %s. If that is a retry or a poll, give the function a last outcome that ends it.",
 			len(path), strings.Join(path[max(len(path)-shown, 0):], ", "))

@@ -87,8 +87,8 @@ func isIdentifier(word string) bool {
 }
 
 func (p *Program) compile(text string) error {
-	const workPerByte = 20
-	p.evaluator.budget.Spend(workPerByte * len(text))
+	const workToCompileAByte = 100
+	p.evaluator.budget.Spend(len(text))
 	expression, err := jq.Parse(text)
 	if err != nil {
 		return err
@@ -97,6 +97,7 @@ func (p *Program) compile(text string) error {
 	if call := checkedCall(expression.Query); slices.Contains(expression.Missing, call) {
 		return errors.New(noSuchFunction(call))
 	}
+	p.evaluator.budget.Spend(workToCompileAByte * len(text))
 	p.code, err = gojq.Compile(rewrite(expression), p.evaluator.natives()...)
 	return err
 }

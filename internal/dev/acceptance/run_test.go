@@ -67,11 +67,11 @@ output "outcome" { value = provider::kubecr::workflow_run(local.flow, { properti
 output "misspelt" { value = provider::kubecr::workflow_run(local.flow, { inptu = {}, functions = { reserv = [] } }) }
 output "name" { value = provider::kubecr::workflow_run("orders.sw.yaml", {}) }
 output "endless" {
-  value = provider::kubecr::workflow_run({ states = [{ name = "Again", type = "operation", actions = [], stateDataFilter = { output = "[., .]" }, transition = "Again" }] }, {})
+  value = provider::kubecr::workflow_run({ states = [{ name = "Again", type = "inject", data = {}, stateDataFilter = { output = "until(false; .)" }, end = true }] }, {})
 }
 `)
 	contains(t, w.fails("plan"), `state "Reserve": calls "reserve", which has no outcome`, `Did you mean "input"?`, `Did you mean "reserve"?`,
-		"flow is a line of text", `state "Again": a value grows past the limit`)
+		"flow is a line of text", `state "Again": an expression does not end`)
 }
 
 func TestASensitiveScenarioGivesASensitiveRun(t *testing.T) {

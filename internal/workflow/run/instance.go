@@ -43,7 +43,8 @@ func (e *abortedError) Error() string {
 
 // runInstance runs the task's instance to its end.
 func (t *task) runInstance(input any, variables map[string]any) error {
-	t.data, t.input, t.variables = t.budget.Copy(input), t.budget.Copy(input), t.budget.Copy(variables).(map[string]any)
+	t.data, t.input = t.budget.Copy(input), t.budget.Copy(input)
+	t.constants, t.variables = t.budget.Copy(t.workflow.Constants.Value), t.budget.Copy(variables).(map[string]any)
 	begin := func(t *task) error { return t.follow(t.workflow.Start.Target) }
 	if t.workflow.Start.Target.Type.Value == model.EventState {
 		var err error

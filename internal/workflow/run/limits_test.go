@@ -10,14 +10,14 @@ import (
 
 // runaways are workflows that would never end, or would fill the memory, with the limit that stops each.
 func runaways() []example {
-	const again = "{name: A, type: operation, transition: A, actions: [%s]}"
+	const again = "{name: A, type: operation, transition: A, actions: [%s], onErrors: [{errorRef: status, end: true}]}"
 	const shared = "reduce range(80) as $i (0; [., .])" // small in memory, and 2^80 items when written out
 	examples := []example{
 		{name: "a loop", states: fmt.Sprintf(again, ""), want: "the last being A, A, A"},
 		{name: "a poll", states: fmt.Sprintf(again, "{functionRef: f, sleep: {before: PT1S}}"), scenario: "functions: {f: [{}]}", want: "a last outcome that ends it"},
 		{name: "growing data", states: fmt.Sprintf(again, "{functionRef: same, actionDataFilter: {results: '[., .]'}}"), want: "a value grows past"},
 		{name: "a recursive sub-flow", states: operation("{subFlowRef: main}"), want: "in progress at once"},
-		{name: "multiplying branches", states: "{name: A, type: parallel, completionType: atLeast, numCompleted: 1, branches: [{actions: []}, {actions: []}], transition: A}", want: "limit of work"},
+		{name: "multiplying branches", states: "{name: A, type: parallel, completionType: atLeast, numCompleted: 1, branches: [{actions: []}, {actions: []}], transition: A, onErrors: [{errorRef: status, end: true}]}", want: "limit of work"},
 	}
 	for _, c := range [][2]string{
 		{"try (def f: 1 + f; f) catch 1", "2 million steps"},
@@ -28,11 +28,12 @@ func runaways() []example {
 		{shared + " | tojson", "a value grows past"},
 		{shared + " | . == .", "a value grows past"},
 		{"reduce range(2000) as $i (0; [.])", "levels deep"},
+		{strings.Repeat("1 + ", 5000) + "1", "5,000 terms"},
 		{"[range(1e5)] | . - .", "limit of work"},
 		{"[range(1e5)] as $all | until(false; $all | first(.[]))", "limit of work"},
 		{`"a" * 1e6 | gsub("a"; "b")`, "limit of work"},
 	} {
-		examples = append(examples, example{name: c[0], states: operation("{functionRef: same, actionDataFilter: {results: '" + c[0] + "'}}"), want: c[1]})
+		examples = append(examples, example{name: c[0][:min(len(c[0]), 60)], states: operation("{functionRef: same, actionDataFilter: {results: '" + c[0] + "'}}"), want: c[1]})
 	}
 	return examples
 }

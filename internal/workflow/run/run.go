@@ -13,6 +13,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/eval"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
@@ -21,7 +22,7 @@ import (
 // Workflow runs a flow, as workflow.Load takes it, on a scenario. A workflow that fails is a
 // result. The findings are errors that keep it from having one, and begin with "flow" or "scenario".
 func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
-	main, findings := load(flow, tree.PathOf("flow"))
+	main, findings := load(flow, tree.PathOf("flow"), check.Runtime)
 	scenario, scenarioFindings := readScenario(scenarioTree, main)
 	if findings = append(findings, scenarioFindings...); len(findings) > 0 {
 		return nil, findings
@@ -37,10 +38,20 @@ func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
 	return &r.result, nil
 }
 
-// load returns the model of a workflow that the runtime can build.
-func load(flow any, path tree.Path) (*model.Workflow, []finding.Finding) {
+// load returns the model of a workflow that the runtime can build. Everything that a run reaches in it is defined.
+func load(flow any, path tree.Path, target check.Target) (*model.Workflow, []finding.Finding) {
 	document, findings := workflow.Load(flow)
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Warning })
+	if document != nil {
+		findings = slices.DeleteFunc(document.Check(check.Options{Target: target}), func(f finding.Finding) bool { return f.Warning })
+		for _, key := range []string{"functions", "events", "errors", "constants", "timeouts"} {
+			if _, isFileName := document.Includes()[key]; isFileName {
+				findings = append(findings, finding.Finding{
+					Summary: "has the name of a file for " + key + ", and a run reads no file.",
+					Detail:  fmt.Sprintf(`Put its content there: merge(yamldecode(file("orders.sw.yaml")), { %s = yamldecode(file(…)) })`, key),
+				})
+			}
+		}
+	}
 	for i, f := range findings {
 		findings[i] = finding.ErrorAt(path, f.Summary).WithDetail(f.Detail)
 	}

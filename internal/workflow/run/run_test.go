@@ -155,7 +155,7 @@ func TestARunNeverGuesses(t *testing.T) {
 		{states: evaluating(`0 | strftime("D")`), want: "strftime and strptime are simulated only"},
 		{states: evaluating(`"http://a" | uriparse`), want: "uriparse/0 is not simulated"},
 		{states: evaluating("$WORKFLOW.python.x"), want: "Python"},
-		{states: evaluating("$CONST.a"), header: "constants: constants.json", want: "constants"},
+		{states: evaluating("$CONST.a"), header: "constants: constants.json", want: "flow has the name of a file for constants"},
 		{states: operation("{functionRef: f}"), scenario: "functions: {f: [{result: 1, error: '503'}]}", want: "scenario.functions.f[0] has both"},
 		{states: "{name: A, type: inject, data: {}, transition: Nowhere}", want: `"Nowhere" is not a state`},
 	} {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
@@ -115,7 +116,7 @@ func functionNames(workflows map[string]*model.Workflow) []string {
 }
 
 func (r *scenarioReader) subflow(flow any, path tree.Path, workflows map[string]*model.Workflow) (isLoaded bool) {
-	subflow, findings := load(flow, path)
+	subflow, findings := load(flow, path, check.SubFlow)
 	switch r.findings = append(r.findings, findings...); {
 	case subflow == nil:
 		return false

@@ -26,7 +26,7 @@ func (s scope) Variable(name string) (any, bool) {
 	case s.item != nil && name[1:] == s.state.IterationParam.Value:
 		return s.item.value, true
 	case name == jq.Constants:
-		return s.readConstants(), true
+		return s.constants, true
 	case name == jq.Secrets:
 		return s.allProperties(), true
 	case name == jq.Workflow:
@@ -34,19 +34,6 @@ func (s scope) Variable(name string) (any, bool) {
 	}
 	value, found := s.variables[name[1:]]
 	return value, found
-}
-
-var errConstantsFile = errors.New("reads $CONST, but constants is the name of a file. Put its content there: " +
-	`merge(yamldecode(file("orders.sw.yaml")), { constants = jsondecode(file("constants.json")) })`)
-
-func (s scope) readConstants() any {
-	if _, isFileName := s.workflow.Constants.Value.(string); isFileName {
-		limit.Stop(errConstantsFile)
-	}
-	if s.constants == nil {
-		s.constants = s.budget.Copy(s.workflow.Constants.Value)
-	}
-	return s.constants
 }
 
 var errPython = errors.New("reads $WORKFLOW.python, and the variables of a Python script are not simulated")

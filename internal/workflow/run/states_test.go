@@ -9,7 +9,7 @@ func TestSwitchStates(t *testing.T) {
 	const orD = ", defaultCondition: {transition: D}"
 	checkExamples(t, []example{
 		{name: "the default", states: choosing("{condition: .no, transition: B}", orD), want: "path: [A, D]"},
-		{name: "no default", states: choosing("{condition: .no, transition: B}", ""), failure: "no condition is true"},
+		{name: "no default", states: choosing("{condition: .no, transition: B}, {condition: .no, transition: C}", ""), failure: "no condition is true"},
 		{name: "no value", states: choosing("{condition: empty, transition: B}", orD), failure: "gives no value"},
 		{name: "a whole number is true", states: choosing("{condition: 1 + 1, transition: B}", orD), want: "path: [A, B]"},
 		{name: "a string is false", states: choosing(`{condition: '"yes"', transition: B}`, orD), want: "path: [A, D]", warning: "gives a string"},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
 )
 
@@ -16,6 +17,20 @@ import (
 
 // workToSort is the work for each unit of size of what is sorted.
 const workToSort = 16
+
+// maxTerms bounds an expression, because gojq's time grows with the square of its nesting.
+const maxTerms = 5000
+
+var errTerms = errors.New("an expression has more than 5,000 terms")
+
+func (e *Evaluator) payToCompile(expression *jq.Expression) {
+	terms := 0
+	expression.Visit(jq.Visitor{Term: func(t *gojq.Term, _ bool) { terms += 1 + len(t.SuffixList) }})
+	if terms > maxTerms {
+		limit.Stop(errTerms)
+	}
+	e.budget.Spend(terms * (150 + terms/4))
+}
 
 // weighItems pays for going through a container. gojq first lists its items, an object's in order.
 func (e *Evaluator) weighItems(input any) any {

@@ -87,7 +87,6 @@ func isIdentifier(word string) bool {
 }
 
 func (p *Program) compile(text string) error {
-	const workToCompileAByte = 100
 	p.evaluator.budget.Spend(len(text))
 	expression, err := jq.Parse(text)
 	if err != nil {
@@ -97,7 +96,7 @@ func (p *Program) compile(text string) error {
 	if call := checkedCall(expression.Query); slices.Contains(expression.Missing, call) {
 		return errors.New(noSuchFunction(call))
 	}
-	p.evaluator.budget.Spend(workToCompileAByte * len(text))
+	p.evaluator.payToCompile(expression)
 	p.code, err = gojq.Compile(rewrite(expression), p.evaluator.natives()...)
 	return err
 }

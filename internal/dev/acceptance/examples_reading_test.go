@@ -66,7 +66,7 @@ status:
 		t.Fatal(err)
 	}
 	w.env = append(w.env, "PATH="+filepath.Join(w.dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-	w.configure(examplesMatching(t, "data-sources/*/data-source.tf", 14) + examplesMatching(t, "functions/*/function.tf", 1) + `
+	w.configure(examplesMatching(t, "data-sources/*/data-source.tf", 14) + examplesMatching(t, "functions/*/function.tf", 2) + `
 data "kubernetes_namespace_v1" "through_the_profile" {
   provider = kubernetes.eu1
   metadata { name = "fleet" }

@@ -111,7 +111,7 @@ func checkExamples(t *testing.T, examples []example) {
 func parse(t testing.TB, text string) map[string]any {
 	t.Helper()
 	file, problems := source.Parse(text, func([]string) bool { return false })
-	if file == nil {
+	if len(problems) > 0 {
 		t.Fatalf("%s: %v", text, problems)
 	}
 	return file.Value.(map[string]any)

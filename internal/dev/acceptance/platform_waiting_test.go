@@ -23,7 +23,7 @@ func TestLiveAPlatformsApplyEndsWhenItsServicesRun(t *testing.T) {
 	}
 	runs := func(image, disk string) {
 		t.Helper()
-		pods := o.pods("main-jobs-service")
+		pods := o.pods("main")
 		if len(pods) != 1 || pods[0].ReadyAt.IsZero() || pods[0].Spec.Containers[0].Image != image || pods[0].Spec.NodeSelector["disk"] != disk {
 			t.Errorf("the pods are not those of %s on %q: %+v", image, disk, pods)
 		}

@@ -52,7 +52,7 @@ func fillPlatformDefaults(platform object) {
 func (t turn) ensureServices(platform object) bool {
 	for key, service := range tree.At[object](platform, "spec", "services") {
 		pod := newPod(object{"spec": service}, "sonataflow"+platformServices[key]).spec
-		if _, err := t.ensureDeployment(nameOf(platform)+platformServices[key], platform, pod); apierrors.IsInvalid(err) {
+		if _, err := t.ensureDeployment(nameOf(platform)+platformServices[key], nameOf(platform), platform, pod); apierrors.IsInvalid(err) {
 			event := &unstructured.Unstructured{Object: object{
 				"apiVersion": "v1", "kind": "Event", "metadata": object{"name": nameOf(platform)}, "reason": "Failed", "message": err.Error(),
 				"involvedObject": object{"namespace": t.namespace, "uid": tree.Get(platform, "metadata", "uid")},
@@ -67,11 +67,11 @@ func (t turn) ensureServices(platform object) bool {
 }
 
 // ensureDeployment merges pod into the Deployment's, so a field that it lacks stays.
-func (t turn) ensureDeployment(name string, owner, pod object) (object, error) {
+func (t turn) ensureDeployment(name, app string, owner, pod object) (object, error) {
 	return t.ensure(deployments, name, owner, func(d object) {
 		set(d, int64(1), "spec", "replicas")
-		set(d, name, "spec", "selector", "matchLabels", "app")
-		set(d, name, "spec", "template", "metadata", "labels", "app")
+		set(d, name, "spec", "selector", "matchLabels", "service")
+		set(d, object{"service": name, "app": app}, "spec", "template", "metadata", "labels")
 		for key, value := range pod {
 			set(d, value, "spec", "template", "spec", key)
 		}

@@ -37,7 +37,7 @@ func (t turn) playSyncerService(syncer object) {
 	if due := tree.At[int64](installer, "spec", "due"); time.Now().UnixMilli() < due {
 		return
 	} else if tree.Get(installer, "spec", "installed") != true {
-		_, err := target.ensureDeployment(name, installer, pod)
+		_, err := target.ensureDeployment(name, name, installer, pod)
 		installed := err == nil
 		_, _ = t.ensure(installerSets, nameOf(installer), syncer, func(s object) { set(s, installed, "spec", "installed") })
 		if !installed {

@@ -35,6 +35,7 @@ type Engine struct {
 	hosts sync.Map
 	// changesHost is set once the plan writes to a host.
 	changesHost atomic.Bool
+	hostPause   sync.Once
 	// creatingActive is held while an object is created of which only one can be active.
 	creatingActive sync.Mutex
 	// noDryRun is set once the cluster proves out of reach, and once an apply has begun:

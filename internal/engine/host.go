@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -27,6 +28,13 @@ func (e *Engine) hostWarnings(ctx context.Context, k *kind.Kind, prior, planned 
 		if host := e.hostIn(ctx, k.Host.Kind, ref.Namespace); host != nil && !need.IsMet(host) {
 			findings = append(findings, need.Warning)
 		}
+	}
+	if findings == nil {
+		return nil
+	}
+	// A host that the object does not depend on is planned at the same time, so it gets a moment to show.
+	if e.hostPause.Do(func() { time.Sleep(e.Timing.Wait.Settle / 2) }); e.changesHost.Load() {
+		return nil
 	}
 	if !writes {
 		return about(ref.String(), k.Silence(planned, findings)) // An error would keep the object from being destroyed.

@@ -80,7 +80,8 @@ func (c *Client) recentOrGet(ctx context.Context, ref Ref, dryRun bool) (Object,
 func (c *Client) lookUp(ctx context.Context, n *recentNamespace, ref Ref) recentObject {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if _, ok := n.objects[ref.Name]; !ok && !n.listed && !n.written[ref.Name] {
+	// A list of Secrets would fetch values that are none of our business.
+	if _, ok := n.objects[ref.Name]; !ok && ref.Resource.Resource != "secrets" && !n.listed && !n.written[ref.Name] {
 		if n.misses++; n.misses%readsPerPage == 0 {
 			c.fetchPage(ctx, n, ref)
 		}

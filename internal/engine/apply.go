@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -29,30 +31,36 @@ func (e *Engine) begin(ctx context.Context, r *report, state State, operation st
 
 // Create makes a new object, and returns its state as edits to planned.
 // Once the object may exist, the result is never absent.
-func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result {
-	want, findings := k.Object(planned)
-	r := newReport(k, planned, want)
-	r.add(append(findings, k.Guard(planned, want)...)...)
+func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned, config State) Result {
+	r := newReport(k, planned)
+	project, args := reloadProject(r, nil, planned, config)
+	want, findings := k.Object(args)
+	r.objects = append(r.objects, want)
+	if !r.failed() {
+		r.add(append(findings, k.Guard(args, want)...)...)
+	}
 	ctx, cancel := e.begin(ctx, r, planned, "create")
 	defer cancel()
 	if r.failed() {
 		return r.absent()
 	}
 
-	uid, written, err := e.createUnlessInactive(ctx, r, want)
-	live, private := written.After, Private{Rollout: Rollout{Pending: k.Waiting != nil}}
+	private := Private{Rollout: Rollout{Pending: k.Waiting != nil}}
+	var uid lifecycle.UID
+	var written lifecycle.Written
+	var err error
+	if private.Companions, err = e.createCompanions(ctx, r, project, want, false); err == nil {
+		uid, written, err = e.createUnlessInactive(ctx, r, want)
+	}
+	live := written.After
 	switch {
-	case uid == "":
-		r.fail("create", err)
-		return r.absent()
 	case live == nil:
 		r.fail("create", err)
-		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
-		return Result{Set: filled(planned, State{uidAttribute: string(uid)}), Private: private, Findings: r.findings}
+		return e.abandon(ctx, r, planned, args, uid, private)
 	case err != nil:
 		r.fail("write the status of", err)
 	}
-	r.warnOfAltered(planned, written)
+	r.warnOfAltered(args, written)
 	private.Foreign, private.NextVersion = e.foreignFields(k, want, live), e.Client.UsesNextVersion(r.ref)
 	if e.waits(k, planned) && !r.failed() {
 		live = e.await(ctx, r, live, true)
@@ -62,20 +70,39 @@ func (e *Engine) Create(ctx context.Context, k *kind.Kind, planned State) Result
 	if r.failed() {
 		r.advise(taintAdvice)
 	}
-	return applied(r, planned, want, live, private)
+	return applied(r, planned, args, want, live, private)
+}
+
+// abandon ends a create that did not see its object come into being. It keeps in state whatever may exist.
+func (e *Engine) abandon(ctx context.Context, r *report, planned, args State, uid lifecycle.UID, private Private) Result {
+	if uid != "" {
+		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
+	} else {
+		if ctx.Err() == nil {
+			private.Companions = e.deleteCompanions(ctx, r, private.Companions, allCompanions)
+		}
+		if len(private.Companions) == 0 {
+			return r.absent()
+		}
+		uid = lifecycle.NeverCreated
+		r.advise("Some of its ConfigMaps or its Secret may exist, so it is kept in state. The next apply or destroy removes them.")
+	}
+	values := companionOutputs(private.Companions)
+	values[uidAttribute], values[r.kind.MainKey] = string(uid), args[r.kind.MainKey]
+	return Result{Set: filled(planned, values), Private: private, Findings: r.findings}
 }
 
 // Update changes an object in place, and returns its state as edits to planned.
-func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, planned State) Result {
+func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, planned, config State) Result {
 	e.expectVersion(k, prior)
 	private := prior.Private
 	private.Imported = slices.DeleteFunc(slices.Clone(private.Imported), func(name string) bool {
 		return !tree.Equal(prior.State[name], planned[name])
 	})
 	c := changeOf(k, prior, planned)
-	// Only a plan that leaves the outputs open has shown a wait.
+	// Only a plan that leaves the outputs open has shown a wait, or that the Secret may change.
 	waits := e.waits(k, planned) && tree.IsUnknown(planned[kind.ReadyOutput])
-	if !c.write && !waits {
+	if !c.write && !waits && tree.IsKnown([]any{planned[kind.SecretsRevision], planned[kind.ProjectObjects]}) {
 		return Result{Set: filled(planned, prior.State), Private: private}
 	}
 	if !c.write {
@@ -84,6 +111,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 		c.UID, c.Prior = prior.uid(), c.Want
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
+	project, _ := reloadProject(r, prior.State, planned, config)
 	r.add(k.Guard(planned, c.Want)...)
 	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
@@ -91,28 +119,47 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 		return r.absent()
 	}
 
-	written, err := e.object(r).Update(r.listen(ctx), c.Change)
+	var written lifecycle.Written
+	var err error
+	if private.Companions, err = e.updateCompanions(ctx, r, prior, planned, project, c); err == nil {
+		written, err = e.object(r).Update(r.listen(ctx), c.Change)
+	}
 	r.objects = append(r.objects, written.Before)
 	if err != nil {
-		if r.fail("update", err); !cluster.IsUncertain(err) && written.After == nil {
-			return r.absent()
-		}
-		r.advise("Some or all of the change may have been made. The next plan finds out.")
-		return Result{Keep: slices.Collect(maps.Keys(prior.State)), Set: c.added(k, prior.State), Private: prior.Private, Findings: r.findings}
+		r.fail("update", err)
+		return unfinished(r, prior, c, private.Companions, written.Before != nil && (cluster.IsUncertain(err) || written.After != nil))
 	}
 	r.warnOfAltered(planned, written)
 	live := written.After
 	private.Foreign = e.foreignFields(k, c.Want, live)
 	private.Rollout = private.Rollout.seen(live)
-	if waits {
+	if waits || e.waits(k, planned) && companionOutputs(private.Companions)[kind.SecretsRevision] != prior.State[kind.SecretsRevision] {
 		live = e.awaitUpdate(ctx, r, c.Change, written)
 		private.Rollout = private.Rollout.seen(live)
 		private.Rollout.Pending = r.failed()
 	}
-	return applied(r, planned, c.Want, live, private)
+	if !r.failed() {
+		// The previous version's pods needed these until now.
+		private.Companions = e.deleteCompanions(ctx, r, private.Companions, func(record companion.Record) bool { return record.Obsolete })
+	}
+	return applied(r, planned, planned, c.Want, live, private)
 }
 
-// Delete removes an object and waits until it is gone.
+// unfinished returns the prior state after an update that failed, with what may have been added on the way.
+func unfinished(r *report, prior Instance, c change, companions []companion.Record, mayHaveLanded bool) Result {
+	result := Result{Keep: slices.Collect(maps.Keys(prior.State)), Private: prior.Private}
+	result.Private.Companions = companion.Unconfirmed(prior.Private.Companions, companions)
+	if mayHaveLanded {
+		result.Set = c.added(r.kind, prior.State)
+	} else if reflect.DeepEqual(result.Private, prior.Private) {
+		return r.absent()
+	}
+	r.advise("Some or all of the change may have been made. The next plan finds out.")
+	result.Findings = r.findings
+	return result
+}
+
+// Delete removes an object and waits until it is gone, and then its companions.
 func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Result {
 	e.expectVersion(k, prior)
 	r := newReport(k, prior.State)
@@ -122,17 +169,25 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 		return r.absent()
 	}
 	last, err := e.object(r).Delete(ctx, prior.uid())
+	records := prior.Private.Companions
+	if records == nil {
+		records = companion.FromUIDs(tree.At[State](prior.State, kind.ProjectObjects))
+	}
 	switch {
 	case errors.Is(err, cluster.ErrNoCRD):
 		r.warnOfMissingCRD()
 	case errors.Is(err, cluster.ErrReplaced):
 		r.warn("the object was already deleted, and the newer one of the same name is left alone", "")
+		records = e.unusedByStranger(ctx, r, records)
 	case last != nil && errors.Is(err, context.DeadlineExceeded):
 		r.add(finding.Finding{Summary: "timed out waiting for the " + k.Name + " to be deleted", Detail: finalizerAdvice(last)})
 	case err != nil && !cluster.IsGone(err):
 		ours, _ := k.Object(prior.State)
 		r.objects = append(r.objects, ours)
 		r.fail("delete", err)
+	}
+	if !r.failed() {
+		e.deleteCompanions(ctx, r, records, allCompanions)
 	}
 	return r.absent()
 }
@@ -153,9 +208,12 @@ func (r *report) warnOfAltered(args State, written lifecycle.Written) {
 	}
 }
 
-func applied(r *report, planned State, want, live kind.Object, private Private) Result {
+// applied fills in what planned left unknown. Args is planned with what the apply has read from the project.
+func applied(r *report, planned, args State, want, live kind.Object, private Private) Result {
 	values := r.outputs(nil, want, live)
-	maps.Copy(values, expectedOutputs(r.kind, planned))
+	maps.Copy(values, expectedOutputs(r.kind, args))
+	maps.Copy(values, companionOutputs(private.Companions))
+	values[r.kind.MainKey] = args[r.kind.MainKey]
 	if r.failed() {
 		values[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
 	}

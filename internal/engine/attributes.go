@@ -38,6 +38,9 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 		})
 	}
 	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, kind.ChecksField, timeouts}, managed(k, fieldsOf(outputs(k))))
+	if k.Project != nil {
+		fields = append(fields, k.Project.Fields...)
+	}
 	if k.Waiting != nil {
 		fields = append(fields, kind.Field{
 			Name: waitAttribute, Type: kind.Bool,

@@ -22,7 +22,8 @@ func changeOf(k *kind.Kind, prior Instance, planned State) change {
 		return change{write: true, content: true}
 	}
 	differs := func(field kind.Field) bool { return !tree.Equal(prior.State[field.Name], planned[field.Name]) }
-	if !slices.ContainsFunc(k.Fields, differs) && !differs(skipValidationField) {
+	inProject := anyProjectContent(k, differs)
+	if !slices.ContainsFunc(k.Fields, differs) && !differs(skipValidationField) && !inProject {
 		return change{}
 	}
 	after, findings := k.Object(planned)
@@ -30,7 +31,7 @@ func changeOf(k *kind.Kind, prior Instance, planned State) change {
 	unchanged := func(key string) bool {
 		return k.Schema().At(key).Unchanged(tree.At[kind.Object](before, key), tree.At[kind.Object](after, key))
 	}
-	content := finding.HasError(findings) || !unchanged("spec") || !unchanged("status") || affects(k, before, after)
+	content := inProject || finding.HasError(findings) || !unchanged("spec") || !unchanged("status") || affects(k, before, after)
 	return change{
 		Change: lifecycle.Change{UID: prior.uid(), Prior: before, Want: after},
 		write:  content || !unchanged("metadata"), content: content,
@@ -60,8 +61,8 @@ func priorObject(k *kind.Kind, prior Instance, planned State, want kind.Object) 
 
 // isKnown reports whether all that makes up the object is known.
 func isKnown(k *kind.Kind, state State) bool {
-	return tree.IsKnown(state[kind.SkipValidation]) &&
-		!slices.ContainsFunc(k.Fields, func(field kind.Field) bool { return !tree.IsKnown(state[field.Name]) })
+	isUnknown := func(field kind.Field) bool { return !tree.IsKnown(state[field.Name]) }
+	return !isUnknown(skipValidationField) && !slices.ContainsFunc(k.Fields, isUnknown) && !anyProjectContent(k, isUnknown)
 }
 
 // added returns the prior arguments that the change adds fields to, with those fields. After a

@@ -13,6 +13,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 )
 
@@ -20,32 +21,37 @@ func (e *Engine) mayDryRun() bool {
 	return e.Client != nil && !e.noDryRun.Load()
 }
 
-func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State) []finding.Finding {
-	if !e.mayDryRun() || !isKnown(k, planned) {
+func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State, project kind.Project) []finding.Finding {
+	if !e.mayDryRun() || !isKnown(k, planned) || project.Unknown {
 		return nil
 	}
 	want, _ := k.Object(planned)
-	r := newReport(k, planned, want)
+	r := newReport(k, planned, want, companion.Secrets(project.Companions))
+	_, companionErr := e.createCompanions(ctx, r, project, want, true)
 	err := e.object(r).TryCreate(r.listen(ctx), want)
-	if errors.Is(err, cluster.ErrExists) {
-		// Not an error: this same plan may destroy the other object first.
-		if _, inState := e.managed.Load(r.ref); !inState {
-			r.warn("the name is taken, so the create will fail unless that object is deleted first", importAdvice(k, r.ref))
+	_, isReplacement := e.managed.Load(r.ref)
+	switch {
+	case !errors.Is(err, cluster.ErrExists):
+		e.reportDryRun(r, "create", err)
+		e.reportCompanionsDryRun(r, companionErr, !isReplacement)
+		if err == nil || cluster.IsDenied(err) {
+			e.warnOfRival(ctx, r, want)
 		}
-		return r.findings
-	}
-	if e.reportDryRun(r, "create", err); err == nil || cluster.IsDenied(err) {
-		e.warnOfRival(ctx, r, want)
+	case !isReplacement:
+		// Not an error: this same plan may destroy the other object first.
+		r.warn("the name is taken, so the create will fail unless that object is deleted first", importAdvice(k, r.ref))
 	}
 	return r.findings
 }
 
-func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, planned State, c change) []finding.Finding {
+func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, prior Instance, planned State, project kind.Project, c change) []finding.Finding {
 	if c.Want == nil || !e.mayDryRun() {
 		return nil
 	}
-	r := newReport(k, planned, c.Prior, c.Want)
+	r := newReport(k, planned, c.Prior, c.Want, companion.Secrets(project.Companions))
 	c.DryRun = true
+	_, companionErr := e.updateCompanions(ctx, r, prior, planned, project, c)
+	e.reportCompanionsDryRun(r, companionErr, true)
 	written, err := e.object(r).Update(r.listen(ctx), c.Change)
 	if live := written.Before; live != nil {
 		r.objects = append(r.objects, live)
@@ -65,6 +71,18 @@ func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, planned State, c c
 		r.advise("To replace the object instead, run `terraform taint` on it. To destroy it, add -refresh=false.")
 	}
 	return r.findings
+}
+
+// reportCompanionsDryRun reports the errors about single companions. The object's own dry run meets any other.
+func (e *Engine) reportCompanionsDryRun(r *report, err error, warnsOfTakenNames bool) {
+	for _, failure := range companionErrors(err) {
+		switch {
+		case !errors.Is(failure, cluster.ErrExists):
+			e.reportDryRun(r, failure.Action, failure)
+		case warnsOfTakenNames:
+			r.warn(fmt.Sprintf("the %s %s exists and is not this resource's, so the apply will fail", failure.Slot.Kind(), failure.Name), r.handOverAdvice(failure))
+		}
+	}
 }
 
 // reportDryRun fails a plan only for the object's content. The cluster, the CRD, the namespace

@@ -50,6 +50,9 @@ func (e *Engine) object(r *report) lifecycle.Object {
 		if k.Rules.Stamp != nil {
 			target = k.Rules.Stamp(target, live, now)
 		}
+		if r.attach != nil {
+			target = r.attach(target, live)
+		}
 		return revised(k, target, live)
 	}
 	return lifecycle.Object{Client: e.Client, Ref: r.ref, Schema: k.Schema(), Stamp: stamp}

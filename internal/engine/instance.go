@@ -7,6 +7,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -27,6 +28,8 @@ type Private struct {
 	// Foreign names the fields that managedFields credited to us at our last write although they
 	// are not ours, such as another writer's key in a nodeSelector. It is nil until that is known.
 	Foreign []string `json:"foreign,omitzero"`
+	// Companions are the objects that hold the resource's project.
+	Companions []companion.Record `json:"companions,omitempty"`
 	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
 	NextVersion bool    `json:"next_version,omitempty"`
 	Rollout     Rollout `json:"rollout,omitzero"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -16,49 +17,79 @@ import (
 // the same. Terraform plans again during the apply, when more is known, and the two plans must
 // agree. A string is known or unknown as a whole, so only for a string can the prior value stand in.
 func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config State) Result {
+	project, _, refusals := k.LoadProject(prior.State, config)
 	result := Result{Set: defaults(k, config), Private: prior.Private}
+	planProject(k, project, prior, config, result.Set)
 	planned := maps.Clone(config)
 	maps.Copy(planned, result.Set)
 	result.Set[idAttribute] = k.Ref(planned).String()
 	if !tree.IsKnown([]any{planned["name"], planned["namespace"]}) {
 		result.Set[idAttribute] = tree.Unknown{}
 	}
-	if prior.State == nil {
+	switch {
+	case refusals != nil:
+		result.Findings = about(subject(k, config), refusals)
+	case prior.State == nil:
 		result.unknown(outputsOfNewObject(k))
-		maps.Copy(result.Set, expectedOutputs(k, config))
-		result.Findings = append(e.tryCreate(ctx, k, planned), e.hostWarnings(ctx, k, nil, planned, true)...)
-		return result
+		maps.Copy(result.Set, expectedOutputs(k, planned))
+		if project.Computed[k.MainKey] != nil {
+			result.Set[k.MainKey] = tree.Unknown{} // A plan would print all of it. Its digest is in the plan.
+		}
+		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, true)...)
+	default:
+		e.planUpdate(ctx, k, prior, planned, project, &result)
 	}
+	return result
+}
 
+func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, planned State, project kind.Project, result *Result) {
 	e.expectVersion(k, prior)
 	// A plan without a refresh has not read the object, and may yet replace it.
 	e.managed.Store(k.Ref(prior.State), true)
-	if keepsText(k, prior, config) {
-		result.Keep, planned[k.MainKey] = []string{k.MainKey}, prior.State[k.MainKey]
+	configured := maps.Clone(planned)
+	if keepsText(k, prior, planned) {
+		result.keep(k.MainKey)
+		planned[k.MainKey] = prior.State[k.MainKey]
 	}
 	if result.Replace = replacing(k, prior.State, planned); result.Replace != nil {
 		result.unknown(outputsOfNewObject(k)) // Terraform asks again, with no prior state.
-		return result
+		return
 	}
 
-	result.Keep = append(result.Keep, uidAttribute)
+	result.keep(uidAttribute)
 	c := changeOf(k, prior, planned)
-	finishes := prior.Private.Rollout.Pending && e.waits(k, planned)
+	waitsAgain := prior.Private.Rollout.Pending && e.waits(k, planned)
+	r := newReport(k, planned, companion.Secrets(project.Companions))
+	if project.MayHaveSecret && !waitsAgain && isAsBefore(k, prior.State, planned) {
+		if waitsAgain = e.secretDiffers(ctx, r, prior, project); !waitsAgain {
+			result.keep(kind.SecretsRevision)
+		}
+	}
 	for _, output := range statusOutputs(k) {
 		switch {
 		case c.content && output.Expected != nil:
-			result.Set[output.Name] = expectedAfterEdit(k, output, prior.State, config)
-		case c.content, finishes && output.Expected == nil:
+			result.Set[output.Name] = expectedAfterEdit(k, output, prior.State, configured)
+		case c.content, waitsAgain && output.Expected == nil:
 			result.Set[output.Name] = tree.Unknown{}
 		default:
-			result.Keep = append(result.Keep, output.Name)
+			result.keep(output.Name)
 		}
 	}
-	if result.Findings = changeWarnings(k, prior, planned, c); c.write {
-		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, planned, c)...)
+	if result.Findings = append(r.findings, changeWarnings(k, prior, planned, c)...); c.write && !project.Unknown {
+		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, prior, planned, project, c)...)
 	}
 	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, c.write)...)
-	return result
+}
+
+// isAsBefore reports whether planned differs from prior in nothing but what is computed from the cluster.
+func isAsBefore(k *kind.Kind, prior, planned State) bool {
+	for name, value := range planned {
+		isComputed := name == kind.SecretsRevision || slices.ContainsFunc(outputs(k), func(output kind.Output) bool { return output.Name == name })
+		if !isComputed && !tree.Equal(prior[name], value) {
+			return false
+		}
+	}
+	return true
 }
 
 func changeWarnings(k *kind.Kind, prior Instance, planned State, c change) []finding.Finding {
@@ -66,6 +97,7 @@ func changeWarnings(k *kind.Kind, prior Instance, planned State, c change) []fin
 		return nil
 	}
 	documentEdited := k.Document != nil && !slices.Contains(prior.Private.Imported, k.MainKey) && !k.Document.SameMeaning(prior.State, planned, false)
+	documentEdited = documentEdited || k.Project != nil && k.Project.FilesEdited(prior.State, planned)
 	return about(k.Ref(planned).String(), k.Tune(planned, k.Rules.ChangeWarnings(c.Prior, c.Want, documentEdited)))
 }
 
@@ -80,6 +112,11 @@ func expectedAfterEdit(k *kind.Kind, output kind.Output, prior, config State) an
 
 func outputsOfNewObject(k *kind.Kind) []kind.Field {
 	return append(fieldsOf(statusOutputs(k)), kind.Field{Name: uidAttribute})
+}
+
+func (r *Result) keep(name string) {
+	delete(r.Set, name)
+	r.Keep = append(r.Keep, name)
 }
 
 func (r *Result) unknown(fields []kind.Field) {

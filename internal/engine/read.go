@@ -26,7 +26,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 	case err == nil:
 		e.managed.Store(r.ref, true)
 		r.objects = append(r.objects, live)
-		result := e.refresh(r, prior, live)
+		result := e.refresh(ctx, r, prior, live)
 		e.checkHealth(r, prior.State, live, &result)
 		result.Findings, result.Private.NextVersion = r.findings, e.Client.UsesNextVersion(r.ref)
 		return result
@@ -38,11 +38,11 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 		r.fail("read", err)
 		return Result{Private: prior.Private, Findings: r.findings}
 	}
-	return r.absent()
+	return e.outlived(ctx, r, prior)
 }
 
 // refresh returns the arguments that differ on the cluster, and the outputs.
-func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
+func (e *Engine) refresh(ctx context.Context, r *report, prior Instance, live kind.Object) Result {
 	k, result := r.kind, Result{Set: State{}, Private: prior.Private}
 	// A state with no id has only been named, by an import or a move, and takes the author's content.
 	if prior.State[idAttribute] == nil {
@@ -54,6 +54,10 @@ func (e *Engine) refresh(r *report, prior Instance, live kind.Object) Result {
 	result.Private.Rollout = result.Private.Rollout.seen(live)
 	configured, findings := k.Object(prior.State)
 	ours := configured
+	if records := prior.Private.Companions; records != nil {
+		e.refreshProject(ctx, r, prior, configured, live, &result)
+		live = k.Project.Usage.Detach(live, configured, records)
+	}
 	if finding.HasError(findings) {
 		// An error would keep the object from being fixed or destroyed.
 		r.warn("drift cannot be found, because the state's "+findings[0].Summary, "")

@@ -12,6 +12,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/secret"
 )
 
@@ -33,6 +34,8 @@ type report struct {
 	// objects hold the secrets that text from the cluster must not give away.
 	objects  []kind.Object
 	findings []finding.Finding
+	// attach, if set, makes the target of a write refer to the object's companions.
+	attach func(target, live kind.Object) kind.Object
 }
 
 func newReport(k *kind.Kind, state State, objects ...kind.Object) *report {
@@ -85,8 +88,15 @@ func (r *report) listen(ctx context.Context) context.Context {
 
 // fail reports why an action, such as "create", failed.
 func (r *report) fail(action string, err error) {
-	cause, detail := r.explain(err)
-	r.add(finding.Finding{Summary: fmt.Sprintf("cannot %s the %s: %s", action, r.kind.Name, cause), Detail: detail})
+	failures := companionErrors(err)
+	for _, failure := range failures {
+		cause, detail := r.explain(failure)
+		r.add(finding.Finding{Summary: fmt.Sprintf("cannot %s the %s %s: %s", failure.Action, failure.Slot.Kind(), failure.Name, cause), Detail: detail})
+	}
+	if failures == nil {
+		cause, detail := r.explain(err)
+		r.add(finding.Finding{Summary: fmt.Sprintf("cannot %s the %s: %s", action, r.kind.Name, cause), Detail: detail})
+	}
 }
 
 func (r *report) explain(err error) (cause, detail string) {
@@ -94,7 +104,12 @@ func (r *report) explain(err error) (cause, detail string) {
 	_, badConnection := errors.AsType[*cluster.ConnectionError](err)
 	rival, hasRival := errors.AsType[*rivalError](err)
 	_, atNextVersion := errors.AsType[*cluster.NextVersionError](err)
+	failure, isCompanion := errors.AsType[*companion.Error](err)
 	switch {
+	case isCompanion && errors.Is(failure, cluster.ErrExists):
+		return "it already exists", r.handOverAdvice(failure)
+	case isCompanion && cluster.IsDenied(failure):
+		return "access is forbidden", said + "\n\nA project needs get, create, patch and delete on " + failure.Resource() + "."
 	case errors.Is(err, errPending):
 		return said, "They depend on something that this run has yet to apply. Apply that first with -target, or name it in a data source's depends_on."
 	case errors.Is(err, cluster.ErrNoCluster):
@@ -149,4 +164,14 @@ func importAdvice(k *kind.Kind, ref cluster.Ref) string {
 	return origin + fmt.Sprintf("The provider never takes over an object unasked. To manage this one, add an import block with this resource's address:\n\n"+
 		"  import {\n    to = kubecr_%s.<name>\n    id = %q\n  }\n\n"+
 		"If it is Terraform's already, two resources share its name, or create_before_destroy needs a new one.", k.TypeName, ref)
+}
+
+func (r *report) handOverAdvice(taken *companion.Error) string {
+	object := fmt.Sprintf("--namespace %s %s %s", r.ref.Namespace, strings.ToLower(taken.Slot.Kind()), taken.Name)
+	if taken.OwnerIsNew {
+		return fmt.Sprintf("If nothing uses it, as after an apply that was killed, delete it:\n\n  kubectl delete %s\n\n"+
+			"Otherwise another apply may just have created the %s. %s", object, r.kind.Name, importAdvice(r.kind, r.ref))
+	}
+	return fmt.Sprintf("The provider never overwrites an object unasked. Make sure that the project has all of it that you need, "+
+		"and that nothing else manages it. Then hand it over:\n\n  kubectl annotate %s %s=%s", object, companion.OwnerAnnotation, r.ref.Name)
 }

@@ -9,8 +9,10 @@ import (
 )
 
 // Check returns every mistake in args that shows without a cluster. It skips what is not known yet.
-func (k *Kind) Check(args Arguments) []finding.Finding {
+func (k *Kind) Check(config Arguments) []finding.Finding {
+	project, args, refusals := k.LoadProject(nil, config)
 	object, findings := k.Object(args)
+	findings = append(refusals, findings...)
 	for _, field := range k.Fields {
 		if field.Role == Required && args[field.Name] == nil {
 			return append(findings, finding.ErrorAt(tree.PathOf(field.Name), "is required"))
@@ -19,6 +21,9 @@ func (k *Kind) Check(args Arguments) []finding.Finding {
 	findings = slices.Concat(findings, k.CheckMetadata(args), k.checkIgnored(args))
 	if skip := args[SkipValidation]; skip != true && !tree.IsUnknown(skip) {
 		findings = append(findings, k.checkContent(args, object)...)
+		if project.Check != nil {
+			findings = append(findings, project.Check()...)
+		}
 	}
 	findings = k.Tune(args, findings)
 	// An error in the same argument names the cause better than the guard can.

@@ -31,7 +31,7 @@ type Role int
 const (
 	Optional Role = iota
 	Required
-	// Defaulted is optional, and holds its Default in state when it is not set.
+	// Defaulted is optional. When it is not set, the state holds its Default, or what the project has for it.
 	Defaulted
 	Computed
 )
@@ -51,6 +51,8 @@ type Field struct {
 	Default any
 	// Sensitive hides the value in Terraform's output.
 	Sensitive bool
+	// WriteOnly keeps the value out of plans and state.
+	WriteOnly bool
 	// Replaces marks a field that cannot change in place.
 	Replaces bool
 	// EntryKey marks a map that the object holds as a list of {name, EntryKey} entries.

@@ -59,6 +59,8 @@ type Kind struct {
 	OneActive *OneActive
 	// Host is set if the objects rely on one of another kind in their namespace.
 	Host *Host
+	// Project is set if the resource can bring files and secrets along.
+	Project *ProjectRules
 	// Waiting is set if an operator reports when the object is ready.
 	Waiting *Waiting
 	Rules   Rules

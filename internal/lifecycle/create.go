@@ -13,7 +13,8 @@ import (
 func (o Object) Create(ctx context.Context, want cluster.Object) (UID, Written, error) {
 	createID := rand.Text()
 	// The server ignores a status here, but refuses fields in it that its CRD lacks.
-	live, err := o.Client.Create(ctx, o.Ref, o.stamped(want, nil), createID)
+	sent := o.stamped(want, nil)
+	live, err := o.Client.Create(ctx, o.Ref, sent, createID)
 	switch {
 	case cluster.IsUncertain(err):
 		return UID(unconfirmed + createID), Written{}, err
@@ -31,7 +32,7 @@ func (o Object) Create(ctx context.Context, want cluster.Object) (UID, Written, 
 		}
 		live = outcome.After
 	}
-	return uid, Written{After: live, Altered: o.altered(want, want, live)}, nil
+	return uid, Written{After: live, Altered: o.altered(want, sent, live)}, nil
 }
 
 // TryCreate asks the server whether it would create the object.

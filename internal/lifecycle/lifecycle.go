@@ -28,9 +28,17 @@ type UID string
 // unconfirmed begins the UID of an object whose create got no answer. The create's ID follows.
 const unconfirmed = "unconfirmed:"
 
+// NeverCreated is a UID that matches no object.
+const NeverCreated UID = unconfirmed + "never"
+
 // UIDOf returns the UID that the server gave an object.
 func UIDOf(live cluster.Object) UID {
 	return UID(cluster.UID(live))
+}
+
+// Identifies reports whether u is set, and is the UID of live.
+func (u UID) Identifies(live cluster.Object) bool {
+	return u != "" && u.matches(live)
 }
 
 func (u UID) matches(live cluster.Object) bool {

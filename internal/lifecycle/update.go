@@ -13,6 +13,8 @@ type Change struct {
 	UID         UID
 	Prior, Want cluster.Object
 	DryRun      bool
+	// Live, if set, is a fresh copy of the object, which saves a read.
+	Live cluster.Object
 }
 
 // Written is an object around a write.
@@ -27,7 +29,7 @@ type Written struct {
 // With an error, Written.After is set if only the write of the status failed.
 func (o Object) Update(ctx context.Context, change Change) (Written, error) {
 	target := func(live cluster.Object) cluster.Object { return o.Target(change.Prior, change.Want, live) }
-	request := cluster.Change{Ref: o.Ref, UID: string(change.UID), DryRun: change.DryRun, Target: target}
+	request := cluster.Change{Ref: o.Ref, UID: string(change.UID), DryRun: change.DryRun, Live: change.Live, Target: target}
 	outcome, err := o.Client.Update(ctx, request)
 	written := Written{Before: outcome.Before, After: outcome.After}
 	if err == nil && (change.Prior["status"] != nil || change.Want["status"] != nil) {

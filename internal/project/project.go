@@ -57,6 +57,9 @@ type Project struct {
 	Workflow *workflow.Document
 	// Properties is the text of the final application.properties.
 	Properties string
+	// WorkflowFile is the path of the workflow's file, and PropertiesFile the text of application.properties
+	// before any override. Each is "" if there is none.
+	WorkflowFile, PropertiesFile string
 	// HasProperties says that there is such a file, or an override.
 	HasProperties bool
 	// Secrets are sorted by name.
@@ -91,7 +94,7 @@ func Load(config Config) (*Project, []finding.Finding) {
 	}
 	main := p.readWorkflow()
 	if main != nil {
-		p.Workflow, p.flows = main.document, []*flow{main}
+		p.Workflow, p.WorkflowFile, p.flows = main.document, main.path, []*flow{main}
 		p.readProperties()
 		p.readSecrets()
 	}

@@ -64,7 +64,7 @@ func (p *Project) readEntries(name string) (text string, entries []properties.En
 func (p *Project) readProperties() {
 	text, entries, found := p.readEntries(propertiesFile)
 	p.Properties, p.entries = properties.Override(text, entries, p.config.Properties)
-	p.HasProperties = found || len(p.config.Properties) > 0
+	p.PropertiesFile, p.HasProperties = text, found || len(p.config.Properties) > 0
 	if len(p.Properties) > maxConfigMapBytes {
 		p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(propertiesArgument), "make application.properties larger than the 1 MiB that a ConfigMap holds."))
 	}

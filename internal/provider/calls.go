@@ -114,11 +114,11 @@ func (r *objectResource) apply(ctx context.Context, request call) answer {
 	case err != nil:
 		return failure(err)
 	case in.prior.state == nil:
-		return r.answerOf(in.planned, in.prior, r.provider.engine.Create(ctx, r.kind, in.planned.state))
+		return r.answerOf(in.planned, in.prior, r.provider.engine.Create(ctx, r.kind, in.planned.state, in.config.state))
 	case in.planned.state == nil:
 		return r.answerOf(in.planned, in.prior, r.provider.engine.Delete(ctx, r.kind, in.instance))
 	}
-	return r.answerOf(in.planned, in.prior, r.provider.engine.Update(ctx, r.kind, in.instance, in.planned.state))
+	return r.answerOf(in.planned, in.prior, r.provider.engine.Update(ctx, r.kind, in.instance, in.planned.state, in.config.state))
 }
 
 func (d *dataSource) answer(ctx context.Context, request call) answer {

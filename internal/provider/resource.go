@@ -101,12 +101,14 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	a := r.apply(ctx, call{planned: r.pack(req.Plan.Raw)})
+	a := r.apply(ctx, call{planned: r.pack(req.Plan.Raw), config: r.pack(req.Config.Raw)})
 	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, resp.Identity)
 }
 
 func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	a := r.apply(ctx, call{prior: r.pack(req.State.Raw), planned: r.pack(req.Plan.Raw), private: privateIn(ctx, req.Private)})
+	a := r.apply(ctx, call{
+		prior: r.pack(req.State.Raw), planned: r.pack(req.Plan.Raw), config: r.pack(req.Config.Raw), private: privateIn(ctx, req.Private),
+	})
 	r.respond(ctx, a, &resp.Diagnostics, &resp.State.Raw, resp.Private, resp.Identity)
 }
 

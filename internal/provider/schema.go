@@ -43,7 +43,10 @@ func attributeOf(field kind.Field) schema.Attribute {
 	case kind.StringList:
 		return schema.ListAttribute{ElementType: types.StringType, Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
 	case kind.StringMap, kind.JSONMap:
-		return schema.MapAttribute{ElementType: types.StringType, Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
+		return schema.MapAttribute{
+			ElementType: types.StringType, Required: required, Optional: optional, Computed: computed,
+			Sensitive: field.Sensitive, WriteOnly: field.WriteOnly, MarkdownDescription: doc,
+		}
 	case kind.Dynamic, kind.Document:
 		return schema.DynamicAttribute{Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
 	case kind.Block, kind.Blocks:

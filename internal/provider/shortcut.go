@@ -35,7 +35,8 @@ func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 
 func (s shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	r := s.provider.resources[req.TypeName]
-	if r == nil {
+	// The framework refuses a write-only argument for a CLI that would store it.
+	if r == nil || req.ClientCapabilities == nil || !req.ClientCapabilities.WriteOnlyAttributesAllowed {
 		return s.frameworkServer.ValidateResourceConfig(ctx, req)
 	}
 	a := r.validate(call{config: req.Config})
@@ -75,7 +76,7 @@ func (s shortcut) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyR
 	if r == nil {
 		return s.frameworkServer.ApplyResourceChange(ctx, req)
 	}
-	a := r.apply(ctx, call{prior: req.PriorState, planned: req.PlannedState, private: unwrapPrivate(req.PlannedPrivate)})
+	a := r.apply(ctx, call{prior: req.PriorState, planned: req.PlannedState, config: req.Config, private: unwrapPrivate(req.PlannedPrivate)})
 	identity, err := r.encodeIdentity(a.identity)
 	return &tfprotov6.ApplyResourceChangeResponse{
 		NewState: a.state, NewIdentity: identity, Private: wrapPrivate(a.private), Diagnostics: protocolDiagnostics(r.kind.Fields, a.findings),

@@ -100,7 +100,7 @@ func privateText(stored []byte) string {
 }
 
 func (c *caller) validate(config *tfprotov6.DynamicValue) {
-	resp := must(c.server.ValidateResourceConfig(c.t.Context(), &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config}))
+	resp := must(c.server.ValidateResourceConfig(c.t.Context(), &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config, ClientCapabilities: currentCLI}))
 	c.note("validate", nil, nil, resp.Diagnostics)
 }
 
@@ -161,6 +161,8 @@ func (c *caller) lookUp(config *tfprotov6.DynamicValue) {
 		c.note(fmt.Sprint(name, must(resp.State.Unmarshal(d.stateType()))), nil, nil, resp.Diagnostics)
 	}
 }
+
+var currentCLI = &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true}
 
 // A UID differs on each run.
 var uidForm = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
@@ -295,7 +297,7 @@ func BenchmarkValidateAndPlan(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			c := newCaller(b, sonataflow.Kind, "", viaFramework)
 			config := c.config(scenarios[0].second)
-			validate := &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config}
+			validate := &tfprotov6.ValidateResourceConfigRequest{TypeName: c.resource.typeName(), Config: config, ClientCapabilities: currentCLI}
 			plan := &tfprotov6.PlanResourceChangeRequest{TypeName: c.resource.typeName(), PriorState: config, Config: config, ProposedNewState: config}
 			for b.Loop() {
 				must(c.server.ValidateResourceConfig(b.Context(), validate))

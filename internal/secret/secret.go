@@ -11,7 +11,7 @@ import (
 )
 
 // holders are the keys whose values must not reach a diagnostic or the log, at any depth.
-var holders = []string{"auth", "binaryData", "configMaps", "buildArgs", "env", "envs", "extension", "httpHeaders", "jdbcUrl", "proxy-url"}
+var holders = []string{"auth", "binaryData", "configMaps", "buildArgs", "env", "envs", "extension", "httpHeaders", "jdbcUrl", "proxy-url", "stringData"}
 
 // In an entry of a list of secrets, these keys say which secret is meant and give none away.
 var labels = []string{"name", "scheme", "valueFrom", "configMap", "workflowPath"}

@@ -53,17 +53,37 @@ func (d *Document) Inline(key, fileName, text string) (*Document, []finding.Find
 	if _, isText := value.(string); isText {
 		return nil, []finding.Finding{{Summary: fileName + " holds a line of text, and not the workflow's " + key + "."}}
 	}
-	inlined := *d
-	inlined.root = tree.With(d.root, value, key)
+	inlined := d.With(key, value)
 	inlined.included = map[string]*include{key: {fileName, file, repeatsKey}}
 	maps.Copy(inlined.included, d.included)
-	return &inlined, nil
+	return inlined, nil
+}
+
+// With returns the document with a value under one of the keys of Includes.
+func (d *Document) With(key string, value any) *Document {
+	changed := *d
+	changed.root = tree.With(d.root, value, key)
+	return &changed
+}
+
+// Inlined returns what Inline has put in the document, by key.
+func (d *Document) Inlined() map[string]any {
+	values := map[string]any{}
+	for key := range d.included {
+		values[key] = d.root[key]
+	}
+	return values
+}
+
+// JSON returns a workflow that is wholly known on one line, with what was inlined.
+func (d *Document) JSON() string {
+	return tree.JSON(d.root)
 }
 
 // Text returns the workflow's text with what was inlined written into it, or JSON if it was given as a tree.
 func (d *Document) Text() string {
 	if d.file == nil {
-		return tree.JSON(d.root)
+		return d.JSON()
 	}
 	return d.file.Rewrite(d.root)
 }

@@ -104,16 +104,7 @@ var guideCode = regexp.MustCompile("(?s)```[a-z]+\n(.*?)```")
 func TestTheMigrationGuideEndsInAnEmptyPlan(t *testing.T) {
 	t.Parallel()
 	guide := textOfFile(t, "../../../templates/guides/migrating.md.tmpl")
-	// block returns the guide's code that begins with some words, for a namespace of the test's.
-	block := func(namespace, start string) string {
-		for _, match := range guideCode.FindAllStringSubmatch(guide, -1) {
-			if strings.HasPrefix(match[1], start) {
-				return strings.ReplaceAll(match[1], "workflows", namespace)
-			}
-		}
-		t.Fatalf("the guide has no code that begins with %q", start)
-		return ""
-	}
+	block := func(namespace, start string) string { return guideBlock(t, guide, namespace, start) }
 	const resource = `resource "kubecr_sonataflow"`
 
 	t.Run("from kubectl", func(t *testing.T) {
@@ -142,4 +133,16 @@ func TestTheMigrationGuideEndsInAnEmptyPlan(t *testing.T) {
 			w.plansNothing()
 		})
 	}
+}
+
+// guideBlock returns a guide's code that begins with some words, for a namespace of the test's.
+func guideBlock(t *testing.T, guide, namespace, start string) string {
+	t.Helper()
+	for _, match := range guideCode.FindAllStringSubmatch(guide, -1) {
+		if strings.HasPrefix(match[1], start) {
+			return strings.ReplaceAll(match[1], "workflows", namespace)
+		}
+	}
+	t.Fatalf("the guide has no code that begins with %q", start)
+	return ""
 }

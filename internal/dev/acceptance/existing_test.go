@@ -59,8 +59,13 @@ func existing(t *testing.T, c *testcluster.Cluster, k *kind.Kind, namespace, nam
 // kubectlOn runs kubectl with manifests as its input.
 func kubectlOn(t *testing.T, c *testcluster.Cluster, manifests string, args ...string) {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "kubectl", append(args, "--kubeconfig", c.Kubeconfig, "--cache-dir=", "-f-")...)
-	command.Stdin = strings.NewReader(manifests)
+	kubectl(t, c, manifests, append(args, "-f-")...)
+}
+
+func kubectl(t *testing.T, c *testcluster.Cluster, input string, args ...string) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "kubectl", append(args, "--kubeconfig", c.Kubeconfig, "--cache-dir=")...)
+	command.Stdin = strings.NewReader(input)
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("kubectl %v: %v\n%s", args, err, output)
 	}

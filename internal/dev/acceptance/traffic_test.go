@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -72,6 +73,9 @@ func (p *proxied) profile(name string) object {
 // "PATCH clusterprofiles/status". Both are empty for lists, watches and dry runs.
 func callOf(r faultproxy.Request) (name, call string) {
 	path := strings.Split(r.Path, "/")
+	if path[1] == "api" {
+		path = slices.Insert(path, 2, "") // The core group has no name.
+	}
 	if len(path) < 5 || r.IsDryRun() {
 		return "", ""
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 )
 
@@ -25,11 +26,15 @@ const (
 	sourceWithoutRef = "source-without-ref"
 )
 
-var findingNames = append(check.Names(),
+var findingNames = append(slices.Concat(check.Names(), project.FindingNames()),
 	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidServiceName,
 	knativeInitContainers, missingImage, noJobsService, noRegistry, unusedSource,
 )
 
 func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {
-	return slices.Concat(checkDeployment(args, object), checkProfile(args), checkFlow(args))
+	findings := slices.Concat(checkDeployment(args, object), checkProfile(args))
+	if args[kind.ProjectDir] != nil {
+		return findings // The project checks its workflow, with the names of its files.
+	}
+	return append(findings, checkFlow(args)...)
 }

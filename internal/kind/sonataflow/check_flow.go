@@ -7,6 +7,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
@@ -15,10 +16,15 @@ import (
 const languageAnnotation = headerPrefix + "expressionLang"
 
 func checkFlow(args kind.Arguments) []finding.Finding {
-	document := loadFlow(args["flow"]).document
+	document := flowOf(args).document
 	if document == nil {
 		return nil
 	}
+	return checkDocument(args, document, "flow ")
+}
+
+// checkDocument checks the workflow of args. Subject begins each finding within it, unless that names a file.
+func checkDocument(args kind.Arguments, document *workflow.Document, subject string) []finding.Finding {
 	var findings []finding.Finding
 	header := document.Header()
 	for _, key := range slices.Sorted(maps.Keys(header)) {
@@ -31,14 +37,14 @@ func checkFlow(args kind.Arguments) []finding.Finding {
 			"is "+tree.Quote(language)+", and the runtime has only jq and jsonpath").Named(check.UnsupportedLanguage))
 	}
 	findings = append(findings, checkEventTypes(args, document)...)
-	return append(findings, flowFindings(document.Check(checkOptions(args)))...)
+	return append(findings, inFlow(subject, document.Check(checkOptions(args)))...)
 }
 
 func checkOptions(args kind.Arguments) check.Options {
 	options := check.Options{
 		ResourceName: tree.At[string](args, "name"),
 		Language:     tree.At[string](args, "annotations", languageAnnotation),
-		Alone:        !hasContent(args["resources"]),
+		Alone:        !hasContent(args["resources"]) && args[kind.ProjectDir] == nil,
 	}
 	if isUnknownAt(args, "annotations", languageAnnotation) {
 		options.Language = "unknown" // The expressions may not be jq, so they are checked once that is known.
@@ -54,7 +60,7 @@ func checkOptions(args kind.Arguments) check.Options {
 
 // guardOperator refuses an object that would stop the operator.
 func guardOperator(args kind.Arguments, object kind.Object) []finding.Finding {
-	profile, document := profileInEffect(args), loadFlow(args["flow"]).document
+	profile, document := profileInEffect(args), flowOf(args).document
 	if profile == "" {
 		return nil
 	}

@@ -56,7 +56,7 @@ func formOf(args kind.Arguments) stored.Form {
 }
 
 func addFlow(args kind.Arguments, object kind.Object) (kind.Object, []finding.Finding) {
-	loaded := loadFlow(args["flow"])
+	loaded := flowOf(args)
 	if loaded.document == nil {
 		return tree.With(object, tree.Unknown{}, "spec", "flow"), flowFindings(loaded.findings)
 	}
@@ -69,16 +69,21 @@ func addFlow(args kind.Arguments, object kind.Object) (kind.Object, []finding.Fi
 }
 
 func flowFindings(all []finding.Finding) []finding.Finding {
+	return inFlow("flow ", all)
+}
+
+// inFlow turns findings about a workflow into findings about the argument flow.
+func inFlow(subject string, all []finding.Finding) []finding.Finding {
 	var findings []finding.Finding
 	for _, f := range all {
-		f.Path, f.Summary = append(tree.PathOf("flow"), f.Path...), "flow "+f.Summary
+		f.Path, f.Summary = append(tree.PathOf("flow"), f.Path...), subject+f.Summary
 		findings = append(findings, f)
 	}
 	return findings
 }
 
 func flowDrift(prior kind.Arguments, seen, _ kind.Object, drift kind.Arguments) {
-	loaded := loadFlow(prior["flow"])
+	loaded := flowOf(prior)
 	document := loaded.document
 	if document == nil {
 		return

@@ -58,7 +58,7 @@ func changeWarnings(prior, want kind.Object, flowEdited bool) []finding.Finding 
 		return nil
 	}
 	return []finding.Finding{{
-		Warning: true, Name: imageUnchanged, Summary: "the flow changes but the image does not, so nothing will roll out",
+		Warning: true, Name: imageUnchanged, Summary: "the flow or one of its files changes but the image does not, so nothing will roll out",
 		Detail: "In the gitops profile, which an image implies, the running flow is the one built into the image. " +
 			"Build an image from the new flow and set it in pod_template.container.image.",
 	}}

@@ -32,6 +32,7 @@ var Kind = &kind.Kind{
 		SameMeaning: sameFlow,
 		ToText:      flowToText,
 	},
+	Project:      projectRules,
 	FindingNames: findingNames,
 	Host:         &kind.Host{Kind: platform.Kind, Needs: platformNeeds},
 	Rules: kind.Rules{
@@ -52,8 +53,9 @@ var fields = []kind.Field{
 			"and `gitops` runs an image that you built. It is the `sonataflow.org/profile` annotation, without which the operator chooses: `preview` as a rule.",
 	},
 	{
-		Name: "flow", Type: kind.Document, At: kind.At("spec", "flow"), Role: kind.Required,
-		Doc: "The workflow, in Serverless Workflow 0.8: a YAML or JSON string, such as a whole `.sw.yaml` file, or an object.",
+		Name: "flow", Type: kind.Document, At: kind.At("spec", "flow"), Role: kind.Defaulted,
+		Managed: "Required without `project_dir`. With it, this stands in for the folder's workflow, and if unset it holds that workflow as JSON.",
+		Doc:     "The workflow, in Serverless Workflow 0.8: a YAML or JSON string, such as a whole `.sw.yaml` file, or an object.",
 	},
 	{
 		Name: "pod_template", Type: kind.Dynamic, At: kind.At("spec", "podTemplate"),

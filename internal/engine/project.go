@@ -44,7 +44,11 @@ func planProject(k *kind.Kind, project kind.Project, prior Instance, config, set
 	if project.MayHaveSecret {
 		set[kind.SecretsRevision] = tree.Unknown{}
 	}
-	if project.Unknown || !companion.SameSlots(project.Companions, prior.Private.Companions) {
+	records := prior.Private.Companions
+	if prior.State == nil {
+		records = nil // The plan of a replacement comes with the private state of what it replaces.
+	}
+	if project.Unknown || !companion.SameSlots(project.Companions, records) {
 		set[kind.ProjectObjects] = tree.Unknown{}
 	} else if objects := prior.State[kind.ProjectObjects]; objects != nil {
 		set[kind.ProjectObjects] = objects // If one has to be made anew, the next refresh notes its UID.

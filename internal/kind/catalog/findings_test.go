@@ -10,9 +10,13 @@ import (
 )
 
 func TestTheGuideListsEveryFindingsName(t *testing.T) {
-	guide, err := os.ReadFile("../../../templates/guides/workflow-checks.md.tmpl")
-	if err != nil {
-		t.Fatal(err)
+	var guide []byte
+	for _, name := range []string{"workflow-checks", "project-checks"} {
+		page, err := os.ReadFile("../../../templates/guides/" + name + ".md.tmpl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		guide = append(guide, page...)
 	}
 	for _, k := range All {
 		for _, name := range k.FindingNames {

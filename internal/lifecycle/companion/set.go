@@ -3,7 +3,6 @@ package companion
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"

@@ -9,6 +9,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 )
 
@@ -83,4 +84,30 @@ func TestLiveAClusterPlatformWaitsForItsPlatform(t *testing.T) {
 	o.extra += clusterPlatform("second", `"main"`)
 	contains(t, o.applyFails(), `the operator heeds only one, and that is "shared"`, `id = "shared"`)
 	o.destroy()
+}
+
+func TestLiveThePlatformExample(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	w := exampleWorkspace(t, "platform")
+	w.remove("override.tf")
+	w.write("registry.auto.tfvars", `registry = { address = "registry.test/shop" }`)
+	contains(t, w.applyExample(o.cluster, o.namespace), "2 added")
+
+	if jobs := o.pods("sonataflow-platform"); len(jobs) != 1 || jobs[0].ReadyAt.IsZero() {
+		t.Errorf("the Jobs Service does not run: %+v", jobs)
+	}
+	pods := o.pods("reminders")
+	if len(pods) != 1 || pods[0].ReadyAt.IsZero() {
+		t.Fatalf("the workflow does not run: %+v", pods)
+	}
+	contains(t, pods[0].File("mail.yaml")+pods[0].File("application.properties"), "operationId: sendMail", "http://mail")
+	if operator.IsReal() {
+		contains(t, pods[0].Spec.Containers[0].Image, "registry.test/shop/")
+		contains(t, pods[0].File("application-prod.properties"), "http://sonataflow-platform-jobs-service."+o.namespace, "quarkus.log.level = INFO")
+	}
+	w.destroy()
+	if objectIn(t, o.cluster, platform.Kind, o.namespace, "sonataflow-platform").read() != nil {
+		t.Error("a platform is left")
+	}
 }

@@ -36,6 +36,7 @@ func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State, pro
 		e.reportCompanionsDryRun(r, companionErr, !isReplacement)
 		if err == nil || cluster.IsDenied(err) {
 			e.warnOfRival(ctx, r, want)
+			e.warnOfOverseer(ctx, r, planned)
 		}
 	case !isReplacement:
 		// Not an error: this same plan may destroy the other object first.
@@ -44,11 +45,23 @@ func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State, pro
 	return r.findings
 }
 
+func (e *Engine) warnOfOverseer(ctx context.Context, r *report, planned State) {
+	if overseer := r.kind.Rules.Overseer; overseer != nil {
+		if live, err := e.Client.Get(ctx, overseer.Ref); err == nil {
+			r.add(r.kind.Tune(planned, overseer.Warnings(live))...)
+		}
+	}
+}
+
 func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, prior Instance, planned State, project kind.Project, c change) []finding.Finding {
-	if c.Want == nil || !e.mayDryRun() {
+	if c.Want == nil {
 		return nil
 	}
 	r := newReport(k, planned, c.Prior, c.Want, companion.Secrets(project.Companions))
+	// Validation saw the configuration, and under ignore_changes the plan holds parts of the state.
+	if r.add(k.Guard(planned, c.Want)...); r.failed() || !e.mayDryRun() {
+		return r.findings
+	}
 	c.DryRun = true
 	_, companionErr := e.updateCompanions(ctx, r, prior, planned, project, c)
 	e.reportCompanionsDryRun(r, companionErr, true)

@@ -96,6 +96,8 @@ type Rules struct {
 	// ChangeWarnings tells what an update from prior to want will not do. The document may
 	// have been edited in a part that no object holds.
 	ChangeWarnings func(prior, want Object, documentEdited bool) []finding.Finding
+	// Overseer is an object that may delete a new one. The plan of a create reads it, if it is allowed to.
+	Overseer *Overseer
 	// LiveWarnings tells what is amiss with an object on the cluster.
 	LiveWarnings func(live Object) []finding.Finding
 }
@@ -121,6 +123,12 @@ type Host struct {
 type Need struct {
 	IsMet   func(host Object) bool
 	Warning finding.Finding
+}
+
+// Overseer names an object, and tells what it would do to a new one of the kind.
+type Overseer struct {
+	Ref      cluster.Ref
+	Warnings func(overseer Object) []finding.Finding
 }
 
 // DocumentRules belong to an argument that is text or an object in a language of its own, as a workflow is.

@@ -27,6 +27,22 @@ func BenchmarkLoadAndCheck(b *testing.B) {
 	}
 }
 
+// BenchmarkValidate is all that validate does to a text that it has not seen: load, check and the last gate.
+func BenchmarkValidate(b *testing.B) {
+	for _, states := range []int{4, 500, 5000} {
+		text, edits := chain(states), 0
+		b.Run(fmt.Sprintf("%d states", states), func(b *testing.B) {
+			for b.Loop() {
+				edits++
+				document := load(b, fmt.Sprintf("annotations: [a%d]\n%s", edits, text))
+				if findings := append(document.Check(asOrders), stored.Unreadable(document.Flow(stored.Form{}))...); findings != nil {
+					b.Fatal(findings)
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkRefusal(b *testing.B) {
 	for name, text := range pastTheLimits() {
 		b.Run(name, func(b *testing.B) {

@@ -1,9 +1,12 @@
 package acceptance
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
@@ -71,4 +74,25 @@ states:
 	imported.write("flow.yaml", flow)
 	contains(t, imported.apply(), "1 imported, 0 added, 0 changed")
 	imported.plansNothing()
+}
+
+const tektonConfigCRD = `{
+  "metadata": {"name": "tektonconfigs.operator.tekton.dev"},
+  "spec": {
+    "group": "operator.tekton.dev", "scope": "Cluster", "names": {"plural": "tektonconfigs", "kind": "TektonConfig"},
+    "versions": [{"name": "v1alpha1", "served": true, "storage": true,
+      "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}}]
+  }
+}`
+
+func TestAPlanWarnsThatTektonConfigWouldDeleteASyncerService(t *testing.T) {
+	t.Parallel()
+	c := testcluster.Private(t, append(definition.Definitions(definition.Newest), []byte(tektonConfigCRD))...)
+	w := newWorkspace(t, providerBlock(c.Kubeconfig)+`resource "kubecr_syncer_service" "this" { target_namespace = "pipelines" }`)
+	const config = "{apiVersion: operator.tekton.dev/v1alpha1, kind: TektonConfig, metadata: {name: config}, spec: {scheduler: {multi-cluster-role: %s}}}"
+	lacks(t, w.plansChanges(), "Warning")
+	kubectlOn(t, c, "---\n"+fmt.Sprintf(config, "Spoke"), "apply")
+	contains(t, w.plansChanges(), "TektonConfig will delete this SyncerService")
+	kubectlOn(t, c, "---\n"+fmt.Sprintf(config, "Hub"), "apply")
+	lacks(t, w.plansChanges(), "Warning")
 }

@@ -59,7 +59,7 @@ start: Wait
 events:
   - {name: placed, type: order.placed, source: shop}
 functions:
-  - {name: log, type: custom, operation: sysout}
+  - {name: log, type: custom, operation: "rest:post:/log"}
 states:
   - name: Wait
     type: event

@@ -61,7 +61,7 @@ var Kind = &kind.Kind{
 	Outputs:      []kind.Output{waiting.Output("Whether the operator reports the current version as ready.")},
 	Waiting:      waiting,
 	FindingNames: []string{missingTargetNamespace, tektonConfig},
-	Rules:        kind.Rules{Check: check, LiveWarnings: warnOfTektonConfig},
+	Rules:        kind.Rules{Check: check, Overseer: overseer, LiveWarnings: warnOfTektonConfig},
 }
 
 // The names of the findings.
@@ -84,17 +84,4 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 				"If the cluster has no TektonConfig, ignore this finding.").Named(tektonConfig))
 	}
 	return findings
-}
-
-func warnOfTektonConfig(live kind.Object) []finding.Finding {
-	for _, owner := range tree.At[[]any](live, "metadata", "ownerReferences") {
-		if tree.Get(owner, "kind") == "TektonConfig" && tree.Get(owner, "controller") == true {
-			return []finding.Finding{{
-				Warning: true, Name: tektonConfig, Summary: "TektonConfig controls this SyncerService and will overwrite its spec",
-				Detail: "It also deletes the SyncerService when the cluster is not a multi-cluster hub. " +
-					"Make the change in the TektonConfig, and read this object with the data source.",
-			}}
-		}
-	}
-	return nil
 }

@@ -19,12 +19,12 @@ type Step struct {
 
 // Key returns the path to a key of the object at p.
 func (p Path) Key(key string) Path {
-	return append(slices.Clip(p), Step{Key: key})
+	return slices.Concat(p, Path{{Key: key}})
 }
 
 // Index returns the path to an item of the list at p.
 func (p Path) Index(index int) Path {
-	return append(slices.Clip(p), Step{Index: index, InList: true})
+	return slices.Concat(p, Path{{Index: index, InList: true}})
 }
 
 // String writes the path as an HCL traversal.

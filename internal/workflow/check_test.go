@@ -224,6 +224,7 @@ var needsImage = []mistake{
 	{"del(.parcels)", `'{a: "}{"}'`, `contains "}{"`},
 	{"refunded: true", `refunded: "\e[0m"`, "control character"},
 	{"id: orders", "constants: {a: 1}", "constants cannot be stored"},
+	{"id: orders", "constants: constants.json", "constants cannot be stored"},
 	{`code: "402"`, "code: 402", "Put it in quotes"},
 	{"region: eu", "region: 1", "Put it in quotes"},
 }
@@ -306,6 +307,7 @@ func TestOtherWarnings(t *testing.T) {
 		{"data: {}\n    end: true", "data: {}\n    transition: Report", "[endless-loop]"},
 		{"    defaultCondition:\n      transition: Pay\n", "", "[no-default-condition]"},
 		{"type: switch", "type: switch\n    stateDataFilter: {input: .order}", "[switch-input-filter]"},
+		{"        end: true", "        transition: Wait", "[loop-to-start]"},
 		{"[placed]", "[shipped]", "[awaits-produced-event]"},
 		{"  - name: weigh", "  - {name: spare, type: expression, operation: .a +}\n  - name: weigh", "is not valid jq"},
 		{"type: sleep", "type: sleep\n    owner: ann", "is not a known key, so it has no effect. [unknown-key]"},

@@ -20,7 +20,7 @@ func TestJQIsTheRuntimes(t *testing.T) {
 		{"del(.parcels)", ".a | @base32", "[jq-function]"},
 		{"del(.parcels)", "del", "wrong number of arguments"},
 		{".total == 0", "$parcel", `uses "$parcel", which is not defined here`},
-		{".total == 0", "$ENV.HOME", "[jq-variable]"},
+		{".total == 0", "$ENV.HOME + $ENV.USER", "[jq-variable]"},
 		{".total == 0", "$WORKFLOW.instanceID", `Did you mean "instanceId"?`},
 		{".total == 0", ".total > $CONST.limit", "the workflow has no constants"},
 		{".total == 0", "${ .total == 0", "[unclosed-expression]"},

@@ -37,14 +37,15 @@ func (d *Document) Locate(findings ...finding.Finding) []finding.Finding {
 		return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(a.Line, b.Line), slices.CompareFunc(a.Path, b.Path, compareSteps))
 	})
 	var located []finding.Finding
-	seen := map[string]bool{}
+	firstAt := map[string]tree.Path{}
 	for _, f := range findings {
 		summary := d.summary(f, false)
-		if seen[summary] { // several states share a line, or an anchor
+		if first, seen := firstAt[summary]; seen && !slices.Equal(first, f.Path) { // several states share a line, or an anchor
 			summary = d.summary(f, true)
 		}
-		if f.Summary = summary; !seen[summary] {
-			seen[summary], located = true, append(located, f)
+		if _, seen := firstAt[summary]; !seen {
+			f.Summary = summary
+			firstAt[summary], located = f.Path, append(located, f)
 		}
 	}
 	return located

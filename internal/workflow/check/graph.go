@@ -99,9 +99,10 @@ func (c *checker) checkCompensatedBy(s *model.State) {
 // checkLoopToStart finds a second way into the start state, where the runtime's node for it takes only one.
 func (c *checker) checkLoopToStart(start *vertex) {
 	takesOne := slices.Contains([]string{model.InjectState, model.SleepState, model.SwitchState, model.ParallelState}, start.Type.Value)
-	if len(start.previous) > 0 && (takesOne || start.InputFilter.IsKnown()) {
+	hasOneEvent := len(start.OnEvents) == 1 && start.OnEvents[0].IsKnown() && len(start.OnEvents[0].Events) == 1
+	if len(start.previous) > 0 && (takesOne || hasOneEvent || start.InputFilter.IsKnown()) {
 		c.warnf(loopToStart, start.Path, "is the start and also the target of a transition, which fails the build for a state like this one.").
-			Detail = "Start in a new inject state that leads here."
+			Detail = "Lead the transition to a copy of this state, or start in a new inject state that leads here."
 	}
 }
 

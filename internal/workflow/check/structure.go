@@ -120,6 +120,8 @@ func (c *checker) field(at tree.Path, f *grammar.Field, value any) any {
 	case f.Is(grammar.Ignored):
 		c.noteIgnoredKey(at, f, value)
 		return nil
+	case isText && f.Is(grammar.Unstorable):
+		return value // a file of constants, which like any constants works only in an image
 	case isText && f.Is(grammar.Includable):
 		c.fileReference(at, f, text)
 	case f.Shape.Item == grammar.Auth && c.Target != Operator:
@@ -142,7 +144,7 @@ func (c *checker) fileReference(at tree.Path, f *grammar.Field, location string)
 	if name := strings.TrimPrefix(location, "file://"); !isSecret(at) && isFileName(name) {
 		file = name
 	}
-	// A file of constants or timeouts is the object itself. The others repeat their key.
+	// A file of timeouts is the object itself. The others repeat their key.
 	inner := "." + f.Name
 	if f.Shape.Kind != grammar.List {
 		inner = ""

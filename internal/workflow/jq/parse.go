@@ -24,10 +24,16 @@ type Variable struct {
 	Keys []string
 }
 
+// maxLength bounds the time and the stack that an expression takes, however it nests.
+const maxLength = 64 << 10
+
 // Parse parses an expression that has been unwrapped. It refuses what gojq takes and the runtime
 // does not, and like the runtime it reads `Hello \(.name)` as if it stood in quotes.
 // Its error never quotes a string literal, in which authors put credentials.
 func Parse(code string) (*Expression, error) {
+	if len(code) > maxLength {
+		return nil, fmt.Errorf("it is longer than the limit of %d KiB", maxLength>>10)
+	}
 	expression, err := parse(code)
 	if err != nil && !strings.HasPrefix(code, `"`) && strings.Contains(code, `\(`) {
 		if quoted, err := parse(`"` + code + `"`); err == nil && isInterpolation(quoted.Query) {

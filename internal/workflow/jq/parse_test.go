@@ -31,19 +31,20 @@ func TestParseFindsWhatAnExpressionNeeds(t *testing.T) {
 
 func TestParseRefusesWhatTheRuntimeDoes(t *testing.T) {
 	for code, want := range map[string]string{
-		``:                         "empty",
-		`"Order " + .id +`:         "ends too early",
-		`.a "hunter2"`:             "unexpected string",
-		`"hunter2`:                 "not closed",
-		`if .a then 1 end`:         "else",
-		"\"two\nlines\"":           "line break",
-		`{a: 1, }`:                 "comma",
-		`.a.[0]`:                   "no dot",
-		`{a: (.x) + 1}`:            "parentheses",
-		`007`:                      "leading zero",
-		`+1`:                       "no +",
-		`. as [$a] ?// $a | $a`:    "?//",
-		`"Hello" \(.name) and all`: "unexpected",
+		``:                                "empty",
+		`"Order " + .id +`:                "ends too early",
+		`.a "hunter2"`:                    "unexpected string",
+		`"hunter2`:                        "not closed",
+		`if .a then 1 end`:                "else",
+		"\"two\nlines\"":                  "line break",
+		`{a: 1, }`:                        "comma",
+		`.a.[0]`:                          "no dot",
+		`{a: (.x) + 1}`:                   "parentheses",
+		strings.Repeat("-", 64<<10) + "1": "longer than",
+		`007`:                             "leading zero",
+		`+1`:                              "no +",
+		`. as [$a] ?// $a | $a`:           "?//",
+		`"Hello" \(.name) and all`:        "unexpected",
 	} {
 		if _, err := Parse(code); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want an error with %q", code, err, want)

@@ -49,7 +49,7 @@ func TestJQIsTheRuntimes(t *testing.T) {
 func TestArgumentsThatAreNotSentAsMeant(t *testing.T) {
 	expectWarnings(t,
 		argument(`"Order " + .id +`, "is sent as text, because it is not valid jq: it ends too early. [sent-as-text]"),
-		argument(`.items | lenght`, `so it is sent as text. Did you mean "length"?`),
+		argument(`.items | lengt`, `so it is sent as text. Did you mean "length"?`),
 		argument(`'Order ' + .id`, "A string in jq has double quotes."),
 		argument(`Order " + .id`, "[sent-as-text]"),
 		argument(`"Order \(.id"`, "[sent-as-text]"),

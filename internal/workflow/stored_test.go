@@ -35,7 +35,7 @@ func TestWhatTheRuntimeIgnoresIsStoredAsFarAsItCanBe(t *testing.T) {
 	got := load(t, `
 retries: [{name: a, maxAttempts: 2, multiplier: 2, jitter: 0.1}, {name: b}]
 start: {stateName: A, schedule: [daily]}
-states: [{name: A, type: operation, actionMode: paralel, actions: [{retryRef: a}], end: {terminate: "true", continueAs: 5}}]`).Flow(stored.Form{})
+states: [{name: A, type: operation, actionMode: both, actions: [{retryRef: a}], end: {terminate: "true", continueAs: 5}}]`).Flow(stored.Form{})
 	if want := parse(t, `
 retries: [{name: a, maxAttempts: 2}]
 start: {stateName: A}

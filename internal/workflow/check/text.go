@@ -26,7 +26,7 @@ var patterns = sync.OnceValue(func() (p struct{ opensAsCode, readsData, hasOpera
 	return p
 })
 
-// looksLikeCode tells `"Order " + .id +` and `.items | lenght` from prose, paths and URLs.
+// looksLikeCode tells `"Order " + .id +` and `.items | lengt` from prose, paths and URLs.
 func looksLikeCode(text string) bool {
 	p := patterns()
 	return p.opensAsCode.MatchString(text) && (p.readsData.MatchString(text) || strings.HasPrefix(text, "$.")) && p.hasOperator.MatchString(text) ||

@@ -10,7 +10,7 @@ func TestParseFindsWhatAnExpressionNeeds(t *testing.T) {
 	for code, want := range map[string]string{
 		`.a.b | length`:                             "[] []",
 		`{a: now() + 1, b: .[0]}`:                   "[] []",
-		`.items | lenght`:                           "[lenght/0] []",
+		`.items | lengt`:                            "[lengt/0] []",
 		`map(ceil) | split(1; 2; 3) | @base32`:      "[ceil/0 split/3 @base32/0] []",
 		`def f($a; g): $a + a + g; f(1; 2), g`:      "[g/0] []",
 		`(. as {a: [$x], $y} | $x + $y), $x`:        "[] [{$x []}]",

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -79,7 +80,7 @@ func parseCustom(text string) (Operation, error) {
 
 func parseKnative(op Operation) (Operation, error) {
 	service, query, _ := strings.Cut(op.Rest, "?")
-	op.Method, op.URL = "POST", service
+	op.Method, op.URL = http.MethodPost, service
 	asCloudEvent := false
 	for parameter := range strings.SplitSeq(query, "&") {
 		switch name, value, _ := strings.Cut(parameter, "="); name {
@@ -90,9 +91,9 @@ func parseKnative(op Operation) (Operation, error) {
 		}
 	}
 	switch {
-	case op.Method != "GET" && op.Method != "POST":
+	case op.Method != http.MethodGet && op.Method != http.MethodPost:
 		return op, errors.New("has a method other than GET or POST")
-	case op.Method == "GET" && asCloudEvent:
+	case op.Method == http.MethodGet && asCloudEvent:
 		return op, errors.New("has asCloudEvent=true with the method GET, and a CloudEvent needs POST")
 	}
 	return op, nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
@@ -57,8 +58,9 @@ func (e *Engine) findRival(ctx context.Context, r *report, want kind.Object) *ri
 func (e *Engine) createUnlessInactive(ctx context.Context, r *report, want kind.Object) (lifecycle.UID, lifecycle.Written, error) {
 	if r.kind.OneActive != nil {
 		// Of two in one apply, the second must see the first.
-		e.creatingActive.Lock()
-		defer e.creatingActive.Unlock()
+		lock, _ := e.creating.LoadOrStore(cluster.Ref{Resource: r.ref.Resource, Namespace: r.ref.Namespace}, new(sync.Mutex))
+		lock.(*sync.Mutex).Lock()
+		defer lock.(*sync.Mutex).Unlock()
 	}
 	if err := e.findRival(ctx, r, want); err != nil {
 		return "", lifecycle.Written{}, err

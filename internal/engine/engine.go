@@ -36,8 +36,8 @@ type Engine struct {
 	// changesHost is set once the plan writes to a host.
 	changesHost atomic.Bool
 	hostPause   sync.Once
-	// creatingActive is held while an object is created of which only one can be active.
-	creatingActive sync.Mutex
+	// creating holds, by resource and namespace, a lock for the create of an object of which only one can be active.
+	creating sync.Map
 	// noDryRun is set once the cluster proves out of reach, and once an apply has begun:
 	// from then on the real write follows each plan at once, and passes the same checks.
 	noDryRun atomic.Bool

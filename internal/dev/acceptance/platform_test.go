@@ -60,6 +60,16 @@ func TestAWorkflowsPlanSaysWhatItsPlatformLacks(t *testing.T) {
 	lacks(t, w.apply()+w.plansNothing(), "Warning")
 }
 
+func TestOfTwoPlatformsInOneApplyOneIsCreated(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+platformBlock(namespace, "p${count.index}", "count = 2"))
+	contains(t, w.fails("apply", "-auto-approve"), "the operator heeds only one")
+	if created := len(w.state()); created != 1 {
+		t.Errorf("%d platforms were created", created)
+	}
+}
+
 func TestAPlatformMovesInAndOutlastsWhatOpenShiftOverrules(t *testing.T) {
 	t.Parallel()
 	const build = `build = { config = { timeout = "10m", registry = { address = "registry.local" } } }`

@@ -264,6 +264,10 @@ func TestWhatTheRuntimeRefusesOnlyInAFile(t *testing.T) {
 	}
 	expectOneFinding(t, check.Options{Target: check.SubFlow}, "Error", mistakes)
 	expectOneFinding(t, check.Options{Target: check.Image}, "Warning", mistakes)
+	expectOneFinding(t, check.Options{Target: check.SubFlow}, "Warning", []mistake{
+		{"refName: charge", "refName: charge\n          name: pay", "[unknown-key]"},
+		{"type: operation", "type: operation\n    timeouts: {eventTimeout: PT1H}", "[unknown-key]"},
+	})
 	expectNothing(t, check.Options{Target: check.Image}, []string{"id: orders\n", "", "start: Wait\n", ""})
 }
 

@@ -11,11 +11,6 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/source"
 )
 
-// FindingAt is Locate for one error, whose problem reads on from the name of its place.
-func (d *Document) FindingAt(path tree.Path, problem string) finding.Finding {
-	return d.Locate(finding.Finding{Path: path, Summary: problem})[0]
-}
-
 // Locate takes findings with a path in the workflow and a summary such as `"Shipp" is not a state.`
 // It returns them in the order of the workflow, with the place in front:
 //

@@ -53,8 +53,9 @@ func (c *checker) keyWithoutEffect(at tree.Path, s *grammar.Shape, key string) {
 	if ignoredKey(key).name != "" && key != "version" {
 		advice += " The runtime ignores it there too."
 	}
-	// The runtime reads objects that have a short form by hand, and looks only for the keys that it knows.
-	if c.readsTheFile() && s.Short == "" {
+	// The runtime passes over any key in an object that has a short form, and has one type for all timeouts.
+	isTimeout := len(at) > 1 && at[len(at)-2].Key == "timeouts" && grammar.Workflow.Field("timeouts").Shape.Field(key) != nil
+	if c.readsTheFile() && s.Short == "" && !isTimeout {
 		c.refusedAsWritten(at, problem, advice)
 		return
 	}

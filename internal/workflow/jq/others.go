@@ -4,10 +4,6 @@ import "github.com/itchyny/gojq"
 
 // Replacement returns code for the runtime that does what a well-known function of jq does, or "".
 func Replacement(function string) string {
-	return replacements()[function]
-}
-
-func replacements() map[string]string {
 	return map[string]string{
 		"abs":      `(if . < 0 then -. else . end)`,
 		"fabs":     `(if . < 0 then -. else . end)`,
@@ -18,7 +14,7 @@ func replacements() map[string]string {
 		"todate":   `(. * 1000 | floor | strftime("yyyy-MM-dd'T'HH:mm:ssXXX"; "UTC"))`,
 		"fromdate": `(strptime("yyyy-MM-dd'T'HH:mm:ssXXX") / 1000)`,
 		"env":      `$SECRET`,
-	}
+	}[function]
 }
 
 // IsInOtherDialects reports whether today's jq has a function or a format, so that its name is no typing slip.

@@ -152,8 +152,10 @@ func TestThePublicWorkflowsLeaveTheRealOperatorReconciling(t *testing.T) {
 	}
 	c, err := operator.Start(context.WithoutCancel(t.Context()), definition.Definitions(definition.Newest))
 	noError(t, err)
-	defer c.Close()
-	w, objects := appliesCorpus(t, c.Cluster, func(corpusEntry) bool { return true })
+	t.Cleanup(func() { noError(t, c.Close()) })
+	const dropped = "migrateDBOnStartUp" // by the newest operator's CRD
+	takesAll := strings.Contains(textOfFile(t, os.Getenv(operator.CheckoutVariable), "operator.yaml"), dropped)
+	w, objects := appliesCorpus(t, c.Cluster, func(e corpusEntry) bool { return takesAll || !strings.Contains(e.text, dropped) })
 	for _, o := range objects {
 		// One flow that the operator could not decode would keep it from reporting on any.
 		noError(t, wait.PollUntilContextTimeout(t.Context(), time.Second, 5*time.Minute, true, func(context.Context) (bool, error) {

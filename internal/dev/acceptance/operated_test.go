@@ -32,6 +32,9 @@ var (
 	})
 )
 
+// shortPatience is how long a test bears with a fault that it has caused.
+const shortPatience = 5 * time.Second
+
 // operated is a namespace in which an operator, real or played, runs workflows, and a workspace for it.
 type operated struct {
 	*proxied
@@ -51,6 +54,10 @@ func newOperated(t *testing.T) *operated {
 	o := &operated{proxied: newProxied(t, cluster.Cluster), workspace: newWorkspace(t, ""), t: t, kubelet: cluster.Kubelet, releases: map[string]*release{}}
 	o.timing = unhurried()
 	o.timing.Poll = 500 * time.Millisecond
+	o.eventually("pods can be created", func() bool {
+		_, err := cluster.Typed.CoreV1().ServiceAccounts(o.namespace).Get(t.Context(), "default", metav1.GetOptions{})
+		return err == nil
+	})
 	return o
 }
 
@@ -128,11 +135,15 @@ func (o *operated) add(name, profile string) *release {
 
 // save writes the configuration.
 func (o *operated) save() {
-	config := o.provider() + o.extra
+	o.configure(o.provider() + o.resources())
+}
+
+func (o *operated) resources() string {
+	config := o.extra
 	for _, name := range slices.Sorted(maps.Keys(o.releases)) {
 		config += o.releases[name].block(o.namespace, name)
 	}
-	o.configure(config)
+	return config
 }
 
 // goesLive applies the configuration, and fails the test unless its pods then run it.
@@ -149,7 +160,7 @@ func (o *operated) applyFails() string {
 	o.t.Helper()
 	patient := o.timing.Wait
 	defer func() { o.timing.Wait = patient }()
-	o.timing.Wait.Stuck, o.timing.Wait.Report = 4*time.Second, 4*time.Second
+	o.timing.Wait.Stuck, o.timing.Wait.Report = shortPatience, shortPatience
 	o.save()
 	return o.fails("apply", "-auto-approve", "-parallelism=20")
 }

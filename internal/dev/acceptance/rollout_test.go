@@ -195,6 +195,8 @@ func TestLiveIsNotClaimedWhenTheServerRefusesTheDeployment(t *testing.T) {
 	}
 	o.goesLive()
 	o.add("new", "dev").body = "skip_validation = true"
+	patient := o.timing.Wait
+	o.timing.Wait.Operator = 2 * shortPatience
 	for _, r := range o.releases {
 		r.container = `resources = { requests = { cpu = "2" }, limits = { cpu = "1" } }`
 	}
@@ -202,6 +204,7 @@ func TestLiveIsNotClaimedWhenTheServerRefusesTheDeployment(t *testing.T) {
 		"/dev: the SonataFlow does not run: the API server refuses its Deployment",
 		"/preview: the SonataFlow does not run: the API server refuses", "/gitops: the SonataFlow does not run: the API server refuses",
 		"/new: the SonataFlow does not run: the operator has not created its Deployment")
+	o.timing.Wait = patient
 	for _, r := range o.releases {
 		r.container = `resources = { requests = { cpu = "0.5" }, limits = { cpu = "1000m" } }`
 	}
@@ -218,7 +221,7 @@ func TestLiveIsNotWaitedForWhileTheOperatorRebuildsWithoutEnd(t *testing.T) {
 		orders.data += key + " = 1, " + key + key + " = 2, "
 	}
 	orders.message = "second"
-	contains(t, o.goesLive(), "/orders: this version runs, but the operator builds it again and again", "use the gitops profile")
+	contains(t, o.goesLive(), "/orders: this version runs, but the operator builds it again and again", "has 53 keys, so the operator may build the workflow again and again", "use the gitops profile")
 	orders.variable = "set"
 	contains(t, o.applyFails(), "/orders: the SonataFlow does not run: the operator builds it again and again, and does not deploy it")
 	orders.data = ""

@@ -15,11 +15,13 @@ const (
 	deprecatedProfile     = "deprecated-profile"
 	headerOverridden      = "header-overridden"
 	imageUnchanged        = "image-unchanged"
+	invalidPod            = "invalid-pod"
 	invalidServiceName    = "invalid-service-name"
 	knativeInitContainers = "knative-init-containers"
 	missingImage          = "missing-image"
 	noJobsService         = "no-jobs-service"
 	noRegistry            = "no-registry"
+	previewRebuilds       = "preview-rebuilds"
 	unusedSource          = "unused-source"
 
 	// sourceWithoutRef guards the operator, and cannot be ignored.
@@ -27,12 +29,12 @@ const (
 )
 
 var findingNames = append(slices.Concat(check.Names(), project.FindingNames()),
-	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidServiceName,
-	knativeInitContainers, missingImage, noJobsService, noRegistry, unusedSource,
+	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidPod, invalidServiceName,
+	knativeInitContainers, missingImage, noJobsService, noRegistry, previewRebuilds, unusedSource,
 )
 
 func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {
-	findings := slices.Concat(checkDeployment(args, object), checkProfile(args))
+	findings := slices.Concat(checkDeployment(args, object), checkProfile(args), checkPod(args))
 	if args[kind.ProjectDir] != nil {
 		return findings // The project checks its workflow, with the names of its files.
 	}

@@ -37,7 +37,7 @@ func checkDocument(args kind.Arguments, document *workflow.Document, subject str
 			"is "+tree.Quote(language)+", and the runtime has only jq and jsonpath").Named(check.UnsupportedLanguage))
 	}
 	findings = append(findings, checkEventTypes(args, document)...)
-	return append(findings, inFlow(subject, document.Check(checkOptions(args)))...)
+	return append(findings, inFlow(subject, append(document.Check(checkOptions(args)), checkRebuilds(args, document)...))...)
 }
 
 func checkOptions(args kind.Arguments) check.Options {

@@ -25,14 +25,19 @@ func profileInEffect(args kind.Arguments) string {
 	return "preview"
 }
 
-// isUnknownAt reports whether the value under a chain of keys is unknown, or anything on the way to it is.
-func isUnknownAt(value any, keys ...string) bool {
+// knownAt is tree.Get, but returns tree.Unknown for what lies within an unknown value.
+func knownAt(value any, keys ...string) any {
 	for _, key := range keys {
-		if value = tree.Get(value, key); tree.IsUnknown(value) {
-			return true
+		if tree.IsUnknown(value) {
+			break
 		}
+		value = tree.Get(value, key)
 	}
-	return false
+	return value
+}
+
+func isUnknownAt(value any, keys ...string) bool {
+	return tree.IsUnknown(knownAt(value, keys...))
 }
 
 // hasContent reports whether a block sets anything, or may.

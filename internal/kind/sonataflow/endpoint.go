@@ -28,51 +28,26 @@ var endpointOutput = kind.Output{
 }
 
 func expectedEndpoint(prior, config kind.Arguments) any {
-	profile := annotatedProfile(config)
-	if profile == rollout.Dev && annotatedProfile(prior) == rollout.Dev && prior[endpointName] != nil {
+	profile := profileInEffect(config)
+	if profile == rollout.Dev && profileInEffect(prior) == rollout.Dev && prior[endpointName] != nil {
 		return prior[endpointName]
 	}
-	if profile == rollout.Dev || !tree.IsKnown([]any{profile, config["name"], config["namespace"]}) {
+	mayBeDev := profile == rollout.Dev || tree.IsUnknown(config["profile"]) || config["profile"] == nil && isUnknownAt(config, "annotations", profileAnnotation)
+	if mayBeDev || !tree.IsKnown([]any{config["name"], config["namespace"]}) {
 		return tree.Unknown{}
 	}
 	// The operator makes the name the flow's id, unless the flow is in an image.
-	id := config["name"]
-	if image := knownAt(config, "pod_template", "container", "image"); profile == rollout.GitOps || image != nil && image != "" {
-		own := ownID(config["flow"])
-		if own != id && own != "" && (tree.IsUnknown(own) || tree.IsUnknown(image) && profile != rollout.GitOps) {
+	name := tree.At[string](config, "name")
+	id := name
+	if profile != rollout.Preview {
+		if document := loadFlow(config["flow"]).document; document != nil {
+			id = cmp.Or(document.Model().ID.Value, name)
+		}
+		if isUnknownAt(config, "flow", "id") || profile == "" && id != name {
 			return tree.Unknown{}
-		} else if own != "" {
-			id = own
 		}
 	}
-	namespace := cmp.Or(config["namespace"], kind.NamespaceField.Default)
-	return serviceURL(tree.At[string](config, "name"), tree.At[string](namespace), tree.At[string](id))
-}
-
-func annotatedProfile(args kind.Arguments) any {
-	return cmp.Or(args["profile"], knownAt(args, "annotations", profileAnnotation))
-}
-
-// ownID returns the id that a flow gives itself: a string, which may be empty, or tree.Unknown.
-func ownID(flow any) any {
-	if tree.IsUnknown(knownAt(flow, "id")) {
-		return tree.Unknown{}
-	}
-	if document := loadFlow(flow).document; document != nil {
-		return document.Model().ID.Value
-	}
-	return ""
-}
-
-// knownAt is tree.Get, but returns tree.Unknown for what lies within an unknown value.
-func knownAt(value any, keys ...string) any {
-	for _, key := range keys {
-		if tree.IsUnknown(value) {
-			break
-		}
-		value = tree.Get(value, key)
-	}
-	return value
+	return serviceURL(name, tree.At[string](cmp.Or(config["namespace"], kind.NamespaceField.Default)), id)
 }
 
 func serviceURL(name, namespace, id string) string {

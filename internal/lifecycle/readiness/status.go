@@ -13,7 +13,7 @@ const RevisionAnnotation = cluster.AnnotationPrefix + "revision"
 
 // Timing holds how long a wait bears with things that give no sign.
 type Timing struct {
-	// Operator is how long an object may have no status before its operator counts as missing.
+	// Operator is how long an operator may take over a step that needs no waiting, such as its first status.
 	Operator time.Duration
 	// Stuck is how long a pod may fail to start, or something that it needs may be missing.
 	Stuck time.Duration

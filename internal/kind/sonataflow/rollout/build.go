@@ -15,8 +15,8 @@ const restartBuildAnnotation = operatorPrefix + "restartBuild"
 
 // RebuildAdvice explains the operator's needless builds.
 const RebuildAdvice = "In the preview profile the operator rebuilds whenever the flow's checksum changes, and that checksum takes the keys of " +
-	"`arguments` and of an inject state's `data` in random order. The more keys, the more often it differs. " +
-	"Keep one key in each, with an object under it if need be, or build the image yourself and use the gitops profile."
+	"arguments, data and metadata in random order. The more keys, the more often it differs. " +
+	"Build the image yourself and use the gitops profile, or keep each such object to one key: an expression can build the rest."
 
 const (
 	// The first build that a wait sees may be of an earlier version. A third shows that the second,
@@ -140,9 +140,9 @@ func (f *follower) buildHeldUp(what string) readiness.Status {
 	const advice = "The preview profile builds with the namespace's SonataFlowPlatform. See: kubectl get sonataflowplatforms -n "
 	switch {
 	case built.Reason == "WaitingForPlatform" && succeed.IsFalse():
-		return readiness.Stalled("its platform is not ready: "+succeed.String(), f.Timing.Stuck).WithAdvice(advice + f.Ref.Namespace)
+		return readiness.Stalled("its platform is not ready: "+succeed.String(), f.Timing.Operator).WithAdvice(advice + f.Ref.Namespace)
 	case built.Reason == "WaitingForPlatform":
-		return readiness.Stalled("it has no platform that is ready: "+built.String(), f.Timing.Stuck).WithAdvice(advice + f.Ref.Namespace)
+		return readiness.Stalled("it has no platform that is ready: "+built.String(), f.Timing.Operator).WithAdvice(advice + f.Ref.Namespace)
 	case succeed.IsFalse():
 		// The operator builds even so, as a rule.
 		return readiness.WaitingFor(what + ", while its platform reports " + succeed.String())

@@ -62,7 +62,7 @@ func (f *follower) devWithoutDeployment() readiness.Status {
 	if word := f.operatorsWord(); word.IsFault() {
 		return word
 	}
-	return readiness.Stalled("the operator has not created its Deployment", f.Timing.Stuck).WithAdvice(refusedAdvice)
+	return readiness.Stalled("the operator has not created its Deployment", f.Timing.Operator).WithAdvice(refusedAdvice)
 }
 
 // passedOn is ready once the flow's ConfigMap and the Deployment hold this version.
@@ -84,7 +84,7 @@ func (f *follower) passedOn(deployment cluster.Object) readiness.Status {
 		lacking = "the flow"
 	}
 	if lacking != "" {
-		return readiness.Stalled("the operator has not passed "+lacking+" on", f.Timing.Stuck).WithAdvice(refusedAdvice)
+		return readiness.Stalled("the operator has not passed "+lacking+" on", f.Timing.Operator).WithAdvice(refusedAdvice)
 	}
 	return readiness.Ready()
 }

@@ -39,14 +39,14 @@ func (e *Engine) await(ctx context.Context, r *report, live kind.Object, created
 	reported := r.clean(strings.Join(conditions(live), "\n"))
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		fail("timed out waiting for the "+name+" to be ready", r.clean(status.String()), reported, r.clean(status.Advice),
+		fail("timed out waiting for the "+name+" to be ready", r.clean(status.String()), reported, status.Advice,
 			"Allow more time in timeouts, or set wait_for_ready = false.")
 	case errors.Is(err, context.Canceled):
 		fail("interrupted while waiting for the "+name+" to be ready", "The cluster holds the configuration. The next apply waits for it again.")
 	case err != nil:
 		r.fail("wait for", err)
 	case status.IsFailed():
-		fail("the "+name+" does not run: "+r.clean(status.Reason), r.clean(status.Advice), reported)
+		fail("the "+name+" does not run: "+r.clean(status.Reason), status.Advice, reported)
 	}
 	return live
 }

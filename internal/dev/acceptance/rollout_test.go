@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
-	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -74,25 +76,6 @@ func TestLiveAfterEachChangeOfProfile(t *testing.T) {
 	}
 	lacks(t, o.goesLive(), "Warning")
 	o.hadNoOutage()
-}
-
-// A project's files, properties and secrets reach the pods through annotations that only the provider may set.
-func TestLiveAfterAChangeOutsideTheSonataFlow(t *testing.T) {
-	t.Parallel()
-	o := newOperated(t)
-	o.createFiles("specs")
-	o.add("orders", "preview").files = "specs"
-	o.goesLive()
-	_, err := o.cluster.Typed.CoreV1().ConfigMaps(o.namespace).Patch(t.Context(), "specs", types.MergePatchType, []byte(`{"data": {"more.yaml": "new"}}`), metav1.PatchOptions{})
-	noError(t, err)
-	orders := o.workflow("orders")
-	live := tree.With(orders.read(), "next", "metadata", "annotations", readiness.RevisionAnnotation)
-	revised := rollout.Request(live, tree.With(live, "2", "metadata", "annotations", rollout.FilesAnnotation), "next")
-	orders.patch("test", `{"metadata": {"annotations": `+tree.JSON(tree.Get(revised, "metadata", "annotations"))+`}}`)
-	o.goesLive()
-	if o.pods("orders")[0].File("more.yaml") != "new" {
-		t.Error("the file was not built")
-	}
 }
 
 func TestLiveAfterAnEditDuringABuild(t *testing.T) {
@@ -194,20 +177,30 @@ func TestLiveIsNotClaimedWhenTheServerRefusesTheDeployment(t *testing.T) {
 		o.add(profile, profile).body = "skip_validation = true"
 	}
 	o.goesLive()
-	o.add("new", "dev").body = "skip_validation = true"
+	added := o.add("new", "dev")
+	added.body = "skip_validation = true\nwait_for_ready = false"
+	request := func(cpu string) {
+		for _, r := range o.releases {
+			r.container = `resources = { requests = { cpu = "` + cpu + `" }, limits = { cpu = "1000m" } }`
+		}
+	}
+	request("2")
+	contains(t, o.applyFails(), "must be less than or equal to cpu limit", "/dev: the SonataFlow does not run: the API server refuses its Deployment",
+		"/preview: the SonataFlow does not run: the API server refuses", "/gitops: the SonataFlow does not run: the API server refuses")
+
+	t.Log("in dev, a first Deployment is refused with no status at all")
+	o.eventually("the operator has tried", func() bool {
+		_, err := o.cluster.Typed.CoreV1().ConfigMaps(o.namespace).Get(t.Context(), "new", metav1.GetOptions{})
+		return err == nil
+	})
+	added.body = "skip_validation = true"
+	o.save()
 	patient := o.timing.Wait
-	o.timing.Wait.Operator = 2 * shortPatience
-	for _, r := range o.releases {
-		r.container = `resources = { requests = { cpu = "2" }, limits = { cpu = "1" } }`
-	}
-	contains(t, o.applyFails(), "must be less than or equal to cpu limit",
-		"/dev: the SonataFlow does not run: the API server refuses its Deployment",
-		"/preview: the SonataFlow does not run: the API server refuses", "/gitops: the SonataFlow does not run: the API server refuses",
-		"/new: the SonataFlow does not run: the operator has not created its Deployment")
+	o.timing.Wait.Operator = time.Second
+	contains(t, o.fails("apply", "-auto-approve", "-target=kubecr_sonataflow.new"), "/new: the SonataFlow does not run: the operator has not created its Deployment")
 	o.timing.Wait = patient
-	for _, r := range o.releases {
-		r.container = `resources = { requests = { cpu = "0.5" }, limits = { cpu = "1000m" } }`
-	}
+
+	request("0.5")
 	o.goesLive()
 }
 
@@ -226,4 +219,58 @@ func TestLiveIsNotWaitedForWhileTheOperatorRebuildsWithoutEnd(t *testing.T) {
 	contains(t, o.applyFails(), "/orders: the SonataFlow does not run: the operator builds it again and again, and does not deploy it")
 	orders.data = ""
 	lacks(t, o.goesLive(), "again and again")
+}
+
+// With no polling to speak of, only watches can end these applies. The log has how soon they do.
+func TestLiveIsSeenAtOnce(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	o.timing.Poll, o.timing.Wait.Settle = time.Hour, 0
+	for _, profile := range profiles {
+		o.add(profile, profile).body = "timeouts {\ncreate = \"2m\"\nupdate = \"2m\"\n}"
+	}
+	for _, variable := range []string{"first", "second"} {
+		for _, r := range o.releases {
+			r.variable = variable
+		}
+		o.save()
+		_, events := o.expect(0, "apply", "-auto-approve", "-json")
+		o.runs(profiles...)
+		for line := range strings.Lines(string(events)) {
+			if event, _ := tree.ParseJSON(line); tree.Get(event, "type") == "apply_complete" {
+				name := tree.At[string](event, "hook", "resource", "resource_name")
+				green, err := time.Parse(time.RFC3339Nano, tree.At[string](event, "@timestamp"))
+				noError(t, err)
+				t.Logf("%s was green %v after its pod was ready", name, green.Sub(o.pods(name)[0].ReadyAt).Round(time.Millisecond))
+			}
+		}
+	}
+}
+
+func TestLiveAfterAReplacement(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	orders := o.add("orders", "preview")
+	o.goesLive()
+	// The garbage collector is slow: the old workflow's build outlives it, and passes for the new one's.
+	builds := o.cluster.Dynamic.Resource(sonataflow.Kind.Resource.GroupVersion().WithResource("sonataflowbuilds")).Namespace(o.namespace)
+	build := object{t: t, client: builds, name: "orders"}
+	build.patch("test", `{"metadata": {"finalizers": ["example.com/slow"]}}`)
+	orders.message = "second"
+	o.save()
+	release := o.kubelet.HoldBuilds(o.namespace)
+	old := o.workflow("orders").get("metadata", "uid")
+	apply := o.start("apply", "-auto-approve", "-replace=kubecr_sonataflow.orders")
+	o.eventually("the old image is deployed", func() bool {
+		live := o.workflow("orders").read()
+		ready, _ := rollout.Report(live)
+		return ready && cluster.UID(live) != old
+	})
+	build.patch("test", `{"metadata": {"finalizers": null}}`)
+	o.eventually("the new build runs", func() bool { return o.kubelet.Builds(o.namespace) == 2 })
+	release()
+	if output, code := apply.wait(); code != 0 {
+		t.Fatal(output)
+	}
+	o.runs("orders")
 }

@@ -41,6 +41,12 @@ from_makers() {
     kubernetes)
       assets=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3 use "$third" --bin-dir "$work/envtest" --print path)
       cp "$assets"/* "$prefix/bin"
+      # The bundle has no controllers, and Kubernetes releases them for Linux only. Tests that need them skip elsewhere.
+      if [[ $(go env GOOS) == linux ]]; then
+        curl --fail --silent --show-error --location --output "$prefix/bin/kube-controller-manager" \
+          "https://dl.k8s.io/release/v$third/bin/linux/$(go env GOARCH)/kube-controller-manager"
+        chmod +x "$prefix/bin/kube-controller-manager"
+      fi
       ;;
     peers)
       cat >"$work/main.tf" <<HCL

@@ -7,7 +7,7 @@ actionlint    := .tools/actionlint@1.7.12
 goreleaser    := .tools/goreleaser@2.11.2
 tfplugindocs  := .tools/tfplugindocs@0.25.0
 kind          := .tools/kind@0.33.0
-# kube-apiserver and kubectl, etcd, and the envtest bundle that stands in for them without conda-forge.
+# kube-apiserver, kube-controller-manager and kubectl, etcd, and the envtest bundle that stands in for them without conda-forge.
 kubernetes    := .tools/kubernetes@1.34.3+3.4.16+1.34.1
 # hashicorp/kubernetes and alekc/kubectl, as a filesystem mirror for both CLIs.
 peers         := .tools/peers@3.1.0+2.1.3

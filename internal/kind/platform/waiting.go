@@ -95,7 +95,7 @@ func heldUp(w *readiness.Wait, live kind.Object, symptom string) readiness.Statu
 	case succeed.IsFalse() && succeed.Reason == "Warming" && !strings.Contains(failure, "failed to warm up"):
 		return readiness.WaitingFor("the pod " + w.Ref.Name + "-cache to fill Kaniko's cache")
 	case migrates && !strings.Contains(failure, "migration job failed") && !strings.Contains(failure, " is invalid: "):
-		return readiness.WaitingFor("the Job that migrates the database").WithAdvice(failure)
+		return readiness.WaitingFor(strings.TrimSuffix("the Job that migrates the database: "+failure, ": "))
 	case failure != "":
 		return readiness.Stalled(symptom+": "+failure, w.Timing.Stuck)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -129,7 +128,7 @@ func (c *podCheck) mounts(path tree.Path, mounts []any) {
 	volumes, known := c.volumeNames()
 	dirs := map[string]bool{}
 	for i, mount := range mounts {
-		if name, ok := tree.Get(mount, "name").(string); ok && known && !slices.Contains(volumes, name) && !isOperatorsVolume(name) {
+		if name, ok := tree.Get(mount, "name").(string); ok && known && !slices.Contains(volumes, name) && !rollout.IsOperatorsVolume(name) {
 			problem := fmt.Sprintf("%q is not in pod_template.volumes", name)
 			if closest, found := tree.Closest(name, volumes); found {
 				problem += fmt.Sprintf(". Did you mean %q?", closest)
@@ -154,10 +153,6 @@ func (c *podCheck) volumeNames() (names []string, known bool) {
 		names = append(names, name)
 	}
 	return names, !tree.IsUnknown(volumes)
-}
-
-func isOperatorsVolume(name string) bool {
-	return name == "workflow-properties" || name == "resources" || strings.HasPrefix(name, "res-")
 }
 
 // isSet reports whether a value is known to be more than null or the empty string.

@@ -2,7 +2,6 @@ package readiness
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -37,15 +36,15 @@ func (w *Wait) Rollout(deployment cluster.Object) Status {
 		selector[key] = tree.At[string](value)
 	}
 	progress := cluster.ConditionOf(deployment, "Progressing")
-	// The condition names the newest ReplicaSet, which spares the user a right to read those.
-	status := w.Pods(ref.Namespace, selector.String(), func(replicaSet string) bool {
-		return strings.Contains(progress.Message, strconv.Quote(replicaSet))
-	})
+	// The condition quotes the newest ReplicaSet's name, which spares the user a right to read those.
+	_, newest, _ := strings.Cut(progress.Message, `"`)
+	newest, _, _ = strings.Cut(newest, `"`)
+	status := w.Pods(ref.Namespace, selector.String(), func(replicaSet string) bool { return replicaSet == newest })
 	switch failure := cluster.ConditionOf(deployment, "ReplicaFailure"); {
 	case status.IsFault():
 		return status
-	case failure.IsTrue():
-		return Stalled("Deployment "+ref.Name+" cannot create its pods: "+failure.Message, w.Timing.Stuck)
+	case failure.IsTrue() && updated < wanted: // It may be an old ReplicaSet's.
+		return Stalled("Deployment "+ref.Name+" cannot create its pods: "+failure.Message, w.Timing.Stuck).about(ref.Name)
 	case progress.Reason == "ProgressDeadlineExceeded":
 		return Stalled("Deployment "+ref.Name+" reports "+progress.String(), w.Timing.Report).WithAdvice(status.Advice)
 	case !status.IsReady():

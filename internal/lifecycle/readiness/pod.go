@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,9 +10,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// stuckReasons are those for which a container waits that something must be done about.
+// stuckReasons say that a container cannot be started.
 var stuckReasons = []string{
-	"CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "ErrImageNeverPull", "ErrImagePull",
+	"CreateContainerConfigError", "CreateContainerError", "ErrImageNeverPull", "ErrImagePull",
 	"ImagePullBackOff", "InvalidImageName", "RunContainerError",
 }
 
@@ -44,15 +45,17 @@ func (w *Wait) pod(pod cluster.Object) Status {
 	for _, container := range slices.Concat(tree.At[[]any](pod, "status", "initContainerStatuses"), tree.At[[]any](pod, "status", "containerStatuses")) {
 		reason := tree.At[string](container, "state", "waiting", "reason")
 		creating = creating || reason == "ContainerCreating" || reason == "PodInitializing"
-		if !slices.Contains(stuckReasons, reason) {
-			continue
+		name := tree.At[string](container, "name")
+		if reason == "CrashLoopBackOff" || tree.At[int64](container, "state", "terminated", "exitCode") != 0 {
+			// A crashing container is shown as ended for part of each pause.
+			ended := cmp.Or(tree.At[string](container, "state", "terminated", "reason"), tree.At[string](container, "lastState", "terminated", "reason"), "Error")
+			return Stalled(fmt.Sprintf("pod %s is in CrashLoopBackOff: container %s ends with %s", ref.Name, name, ended), w.Timing.Stuck).about(ref.Name).
+				WithAdvice(fmt.Sprintf("See: kubectl -n %s logs %s -c %s --previous", ref.Namespace, ref.Name, name))
 		}
-		status := Stalled(fmt.Sprintf("pod %s is in %s: %s", ref.Name, reason, tree.At[string](container, "state", "waiting", "message")), w.Timing.Stuck)
-		status.key, status.Advice = ref.Name, describe
-		if reason == "CrashLoopBackOff" {
-			status.Advice = fmt.Sprintf("See: kubectl -n %s logs %s -c %s --previous", ref.Namespace, ref.Name, tree.At[string](container, "name"))
+		if slices.Contains(stuckReasons, reason) {
+			message := tree.At[string](container, "state", "waiting", "message")
+			return Stalled(fmt.Sprintf("pod %s is in %s: %s", ref.Name, reason, message), w.Timing.Stuck).about(ref.Name).WithAdvice(describe)
 		}
-		return status
 	}
 	if !creating {
 		return Ready()

@@ -1,7 +1,6 @@
 package readiness
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -83,11 +82,10 @@ func (w *Wait) List(query cluster.Query) (objects []cluster.Object) {
 
 // Lacks reports whether the cluster is known not to have an API group.
 func (w *Wait) Lacks(group string) bool {
-	var served bool
-	return w.read(right{verb: "discover"}, func() (err error) {
-		served, err = w.Client.Serves(w.ctx, group)
+	return !w.served[group] && w.read(right{verb: "discover"}, func() (err error) {
+		w.served[group], err = w.Client.Serves(w.ctx, group)
 		return err
-	}) && !served
+	}) && !w.served[group]
 }
 
 // read reports whether a request was answered. It does not repeat one that was denied.
@@ -109,8 +107,8 @@ func (w *Wait) read(needed right, request func() error) bool {
 
 func (w *Wait) warnOfUnseen() {
 	var lacking []string
-	for needed := range maps.Keys(w.denied) {
-		if w.denied[needed] {
+	for needed, matters := range w.denied {
+		if matters {
 			lacking = append(lacking, needed.String())
 		}
 	}

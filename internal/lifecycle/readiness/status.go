@@ -39,8 +39,10 @@ const (
 
 // Status is the outcome of one look at an object.
 type Status struct {
-	// Reason is what is being waited for, or what is wrong. Advice is the way out.
-	Reason, Advice string
+	// Reason is what is being waited for, or what is wrong. It may quote the cluster.
+	Reason string
+	// Advice is the way out. It must not quote the cluster: it is not searched for secrets, which would garble a command.
+	Advice string
 
 	phase phase
 	// A stalled status turns into a failure when those of its key have lasted for limit.
@@ -72,6 +74,12 @@ func Failed(cause string) Status {
 // WithAdvice returns the status with a way out.
 func (s Status) WithAdvice(advice string) Status {
 	s.Advice = advice
+	return s
+}
+
+// about returns a stalled status that counts as the same fault as others about a subject, whatever their words.
+func (s Status) about(subject string) Status {
+	s.key = subject
 	return s
 }
 

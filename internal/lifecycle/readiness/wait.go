@@ -37,13 +37,14 @@ type Wait struct {
 
 	// denied holds each right that the user lacks, and whether the verdict is the poorer for it.
 	denied map[right]bool
+	served map[string]bool
 	since  map[string]time.Time
 }
 
 // Run looks at the object with a UID until it is ready or has failed, and passes each look to
 // progress. With an error, such as the context's, the Status is the last one.
 func (w *Wait) Run(ctx context.Context, uid string, check Check, progress func(cluster.Object, Status)) (Status, error) {
-	w.ctx, w.denied, w.since = ctx, map[right]bool{}, map[string]time.Time{}
+	w.ctx, w.denied, w.served, w.since = ctx, map[right]bool{}, map[string]bool{}, map[string]time.Time{}
 	last := WaitingFor("the operator")
 	var stalls stallClock
 	var lost error

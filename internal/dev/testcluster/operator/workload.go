@@ -104,9 +104,11 @@ func devPod(w object) object {
 func finishedPod(w object, image string) object {
 	pod := newPod(w, image)
 	pod.mount("workflow-properties", "/deployments/config", nameOf(w)+"-props")
-	if secret := tree.At[string](w, "spec", "persistence", "postgresql", "secretRef", "name"); secret != "" {
+	if database := tree.Get(w, "spec", "persistence", "postgresql"); database != nil {
 		pod.container["env"] = append(tree.At[[]any](pod.container, "env"), object{
-			"name": "QUARKUS_DATASOURCE_USERNAME", "valueFrom": object{"secretKeyRef": object{"name": secret, "key": "POSTGRESQL_USER"}},
+			"name": "QUARKUS_DATASOURCE_USERNAME", "valueFrom": object{"secretKeyRef": object{"name": tree.Get(database, "secretRef", "name"), "key": "POSTGRESQL_USER"}},
+		}, object{
+			"name": "QUARKUS_DATASOURCE_JDBC_URL", "value": cmp.Or(tree.At[string](database, "jdbcUrl"), "jdbc:postgresql://"+tree.At[string](database, "serviceRef", "name")),
 		})
 	}
 	return pod.spec

@@ -10,7 +10,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
-const refusedAdvice = "In the dev profile only the operator's log tells why, such as that the API server refuses the Deployment."
+const (
+	passEditOn    = "pass an edit on to a pod that is down"
+	refusedAdvice = "In the dev profile only the operator's log tells why, such as that the API server refuses the Deployment."
+)
 
 // dev follows the dev profile, in which the operator acknowledges no edit and reports no error.
 // It passes an edit on only until it has reported the workflow as not running.
@@ -23,7 +26,7 @@ func (f *follower) dev() readiness.Status {
 	}
 	unblocked := readiness.Ready()
 	if isFirstStart := f.Created && running.Reason == "WaitingForDeployment"; running.IsFalse() && !isFirstStart && !f.clearedConditions {
-		if unblocked = f.clearConditions("pass an edit on to a pod that is down"); !unblocked.IsDenied() {
+		if unblocked = f.clearConditions(passEditOn); !unblocked.IsDenied() {
 			return unblocked
 		}
 	}
@@ -40,10 +43,11 @@ func (f *follower) dev() readiness.Status {
 	if status := f.leftovers.Remove(f.workloadRef(), deployment, podTemplateOf(f.live)); !status.IsReady() {
 		return status
 	}
-	if status := f.passedOn(deployment); status.IsFailed() || !status.IsReady() && !running.IsFalse() {
+	if status := f.passedOn(deployment); !status.IsReady() {
+		if running.IsFalse() {
+			return f.recreateDeployment(deployment, unblocked, status)
+		}
 		return status
-	} else if !status.IsReady() {
-		return f.recreateDeployment(deployment, unblocked, status)
 	}
 	if status := f.restartPods(deployment); !status.IsReady() {
 		return status
@@ -100,11 +104,13 @@ func holdsFlow(definition, sonataFlow cluster.Object) bool {
 // recreateDeployment is the other way to get a fix past a pod that is down, for a user who may not
 // clear the conditions. Unblocked is how that went, and behind what the pods lack.
 func (f *follower) recreateDeployment(deployment cluster.Object, unblocked, behind readiness.Status) readiness.Status {
-	if serves := tree.At[int64](deployment, "status", "readyReplicas") > 0; !serves && !f.deletedDeployment {
+	serves := tree.At[int64](deployment, "status", "readyReplicas") > 0
+	switch {
+	case !serves && !f.deletedDeployment:
 		var status readiness.Status
-		status, f.deletedDeployment = f.Delete("pass an edit on to a pod that is down", f.workloadRef(), deployment)
+		status, f.deletedDeployment = f.Delete(passEditOn, f.workloadRef(), deployment)
 		return status
-	} else if serves && unblocked.IsDenied() && !cluster.ConditionOf(deployment, "Available").IsTrue() {
+	case serves && unblocked.IsDenied() && !cluster.ConditionOf(deployment, "Available").IsTrue():
 		return unblocked
 	}
 	return behind

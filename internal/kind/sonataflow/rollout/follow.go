@@ -86,7 +86,7 @@ func (f *follower) operatorsWord() readiness.Status {
 		// A push may yet remove the field that is in the way.
 		return readiness.Stalled("the API server refuses what the operator makes of it: "+running.Message, f.Timing.Report)
 	case running.Reason == "ExternalResourcesNotFound":
-		return readiness.Stalled(running.String(), f.Timing.Stuck)
+		return readiness.Stalled(running.String(), f.Timing.Operator)
 	case running.Reason == "DeploymentFailure", running.Reason == "AttemptToRedeployFailed":
 		return readiness.Stalled(running.String(), f.Timing.Heal)
 	}
@@ -106,9 +106,16 @@ func (f *follower) clearConditions(purpose string) readiness.Status {
 // resourcesExist stalls while a ConfigMap in spec.resources is missing.
 func (f *follower) resourcesExist() readiness.Status {
 	var refs []cluster.Ref
-	for _, resource := range tree.At[[]any](f.live, "spec", "resources", "configMaps") {
-		refs = append(refs, f.Beside(readiness.ConfigMaps, tree.At[string](resource, "configMap", "name")))
+	for _, name := range resourceNames(f.live) {
+		refs = append(refs, f.Beside(readiness.ConfigMaps, name))
 	}
 	status, _ := f.Needs("resources.config_map", refs)
 	return status
+}
+
+func resourceNames(sonataFlow cluster.Object) (names []string) {
+	for _, resource := range tree.At[[]any](sonataFlow, "spec", "resources", "configMaps") {
+		names = append(names, tree.At[string](resource, "configMap", "name"))
+	}
+	return names
 }

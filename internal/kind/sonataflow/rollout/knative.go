@@ -19,7 +19,7 @@ func usesKnative(sonataFlow cluster.Object) bool {
 
 // knativeInstalled fails where the operator would skip what needs Knative, and tell only its log.
 func (f *follower) knativeInstalled() readiness.Status {
-	const advice = "Install it and restart the SonataFlow operator, which looks for it at its start. If this configuration installs it, add a depends_on."
+	const advice = "Install it, or do without. If this configuration installs it, add a depends_on."
 	usesEventing := tree.Get(f.live, "spec", "sink") != nil || len(tree.At[[]any](f.live, "spec", "sources")) > 0
 	switch {
 	case usesKnative(f.live) && f.Lacks(knativeServices.Group):

@@ -1,12 +1,14 @@
 package rollout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -39,32 +41,75 @@ func podLevelFields(podTemplate cluster.Object) cluster.Object {
 func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, lacking string) {
 	template, have := podTemplateOf(sonataFlow), podOf(workload)
 	containers := slices.Clone(tree.At[[]any](have, "containers"))
-	main := slices.IndexFunc(containers, func(container any) bool { return tree.Get(container, "name") == ContainerName })
+	main := slices.IndexFunc(containers, isMain)
 	if main < 0 {
 		return have, "pod_template"
 	}
 	container := tree.At[cluster.Object](containers[main])
 	containers[main] = withContainer(container, tree.At[cluster.Object](template, "container"))
-	sidecars := slices.DeleteFunc(slices.Clone(tree.At[[]any](template, "containers")), func(sidecar any) bool {
-		return tree.Get(sidecar, "name") == ContainerName // The operator overwrites that one.
+	sidecars := slices.DeleteFunc(slices.Clone(tree.At[[]any](template, "containers")), isMain) // The operator overwrites that one.
+	containers = slices.DeleteFunc(withItems(containers, sidecars, "name"), func(container any) bool {
+		return !isMain(container) && find(sidecars, "name", tree.Get(container, "name")) < 0
 	})
 
-	pod = tree.At[cluster.Object](overlay(have, podLevelFields(template)))
-	pod = tree.With(pod, withItems(containers, sidecars, "name"), "containers")
+	pod = tree.With(tree.At[cluster.Object](overlay(have, podLevelFields(template))), containers, "containers")
 	if volumes := withItems(have["volumes"], template["volumes"], "name"); volumes != nil {
 		pod = tree.With(pod, volumes, "volumes")
 	}
 
+	isDev := Profile(sonataFlow) == Dev
 	reloads := slices.ContainsFunc(tree.At[[]any](container, "volumeMounts"), func(mount any) bool {
 		return strings.HasSuffix(tree.At[string](mount, "mountPath"), "/src/main/resources")
 	})
 	switch replicas := tree.Get(workload, "spec", "replicas"); {
-	case reloads != (Profile(sonataFlow) == Dev):
+	case reloads != isDev:
 		lacking = "the profile"
+	case isDev && !mountsResources(have, sonataFlow):
+		lacking = "resources"
+	case !isDev && !connects(container, tree.Get(sonataFlow, "spec", "persistence", "postgresql")):
+		lacking = "persistence"
 	case !tree.Equal(pod, have), replicas != nil && template["replicas"] != nil && replicas != template["replicas"]:
 		lacking = "pod_template"
 	}
 	return pod, lacking
+}
+
+func isMain(container any) bool {
+	return tree.Get(container, "name") == ContainerName
+}
+
+// mountsResources reports whether a dev pod has the ConfigMaps of spec.resources, and no others besides the operator's.
+func mountsResources(pod, sonataFlow cluster.Object) bool {
+	name := tree.At[string](sonataFlow, "metadata", "name")
+	have := sets.New(name, name+"-props", name+"-managed-props")
+	want := have.Clone().Insert(resourceNames(sonataFlow)...)
+	for _, volume := range tree.At[[]any](pod, "volumes") {
+		if name := tree.At[string](volume, "name"); IsOperatorsVolume(name) && find(podTemplateOf(sonataFlow)["volumes"], "name", name) < 0 {
+			for _, source := range tree.At[[]any](volume, "projected", "sources") {
+				have.Insert(tree.At[string](source, "configMap", "name"))
+			}
+		}
+	}
+	return have.Equal(want)
+}
+
+// IsOperatorsVolume reports whether the operator may give a pod a volume of a name.
+func IsOperatorsVolume(name string) bool {
+	return name == "workflow-properties" || name == "resources" || strings.HasPrefix(name, "res-")
+}
+
+// connects reports whether a container has the Secret and the address of a database, if there is one.
+func connects(container, database any) bool {
+	variable := func(name string) any {
+		variables := tree.At[[]any](container, "env")
+		if i := find(variables, "name", name); i >= 0 {
+			return variables[i]
+		}
+		return nil
+	}
+	address := cmp.Or(tree.At[string](database, "serviceRef", "name"), tree.At[string](database, "jdbcUrl"))
+	return database == nil || strings.Contains(tree.At[string](variable("QUARKUS_DATASOURCE_JDBC_URL"), "value"), address) &&
+		tree.Get(variable("QUARKUS_DATASOURCE_USERNAME"), "valueFrom", "secretKeyRef", "name") == tree.Get(database, "secretRef", "name")
 }
 
 // withContainer allows for what the operator adds to the workflow's container.
@@ -80,7 +125,7 @@ func withContainer(have, want cluster.Object) cluster.Object {
 			container = tree.With(container, overlay(have[key], value), key)
 		}
 	}
-	for _, key := range []string{"command", "args", "envFrom"} {
+	for _, key := range []string{"command", "args", "envFrom", "resources", "lifecycle"} {
 		if isZero(want[key]) && !isZero(have[key]) {
 			delete(container, key)
 		}
@@ -95,68 +140,4 @@ func ownVariables(container cluster.Object) []any {
 	return slices.DeleteFunc(slices.Clone(tree.At[[]any](container, "env")), func(variable any) bool {
 		return slices.ContainsFunc(operatorVariables, func(prefix string) bool { return strings.HasPrefix(tree.At[string](variable, "name"), prefix) })
 	})
-}
-
-// overlay returns have with what it does not hold of want. It merges objects, and replaces a list as a whole.
-func overlay(have, want any) any {
-	if holds(have, want) {
-		return have
-	}
-	wanted, isObject := want.(cluster.Object)
-	if !isObject {
-		return want
-	}
-	merged := tree.At[cluster.Object](have)
-	for key, value := range wanted {
-		merged = tree.With(merged, overlay(merged[key], value), key)
-	}
-	return merged
-}
-
-// withItems returns the list have with each item of want in place of the one with the same value under key.
-func withItems(have, want any, key string) []any {
-	items := slices.Clone(tree.At[[]any](have))
-	for _, wanted := range tree.At[[]any](want) {
-		if i := slices.IndexFunc(items, func(item any) bool { return tree.Get(item, key) == tree.Get(wanted, key) }); i < 0 {
-			items = append(items, wanted)
-		} else if !holds(items[i], wanted) {
-			items[i] = wanted
-		}
-	}
-	return items
-}
-
-// holds reports whether have is want but for defaults and the spelling of quantities. Anything holds
-// a zero value, which the operator's merge skips.
-func holds(have, want any) bool {
-	if isZero(want) {
-		return true
-	}
-	switch want := want.(type) {
-	case cluster.Object:
-		for key, value := range want {
-			if !holds(tree.Get(have, key), value) {
-				return false
-			}
-		}
-		return true
-	case []any:
-		return slices.EqualFunc(tree.At[[]any](have), want, holds)
-	}
-	return have == want || isSameQuantity(have, want)
-}
-
-func isSameQuantity(have, want any) bool {
-	quantity, isQuantity := crd.ParseQuantity(want)
-	return isQuantity && quantity.String() == have
-}
-
-func isZero(value any) bool {
-	switch value := value.(type) {
-	case cluster.Object:
-		return len(value) == 0
-	case []any:
-		return len(value) == 0
-	}
-	return value == nil || value == false || value == "" || value == int64(0)
 }

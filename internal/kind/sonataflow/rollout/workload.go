@@ -88,12 +88,8 @@ func (f *follower) restartPods(workload cluster.Object) readiness.Status {
 	if len(unmet) == 0 {
 		return readiness.Ready()
 	}
-	status, _ := f.patchTemplate("restart the pods", workload, annotated(unmet))
+	status, _ := f.Patch("restart the pods", f.templatePatch(workload, annotated(unmet)))
 	return status
-}
-
-func (f *follower) patchTemplate(purpose string, workload, template cluster.Object) (readiness.Status, bool) {
-	return f.Patch(purpose, f.templatePatch(workload, template))
 }
 
 func (f *follower) templatePatch(workload, template cluster.Object) cluster.Patch {

@@ -139,11 +139,11 @@ func (o *operated) save() {
 }
 
 func (o *operated) resources() string {
-	config := o.extra
+	blocks := []string{o.extra}
 	for _, name := range slices.Sorted(maps.Keys(o.releases)) {
-		config += o.releases[name].block(o.namespace, name)
+		blocks = append(blocks, o.releases[name].block(o.namespace, name))
 	}
-	return config
+	return strings.Join(blocks, "")
 }
 
 // goesLive applies the configuration, and fails the test unless its pods then run it.

@@ -1,14 +1,15 @@
 package acceptance
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
 )
 
@@ -35,21 +36,23 @@ func TestLiveWithoutTheRightToPushOnceThePrintedCommandsAreRun(t *testing.T) {
 
 	flow.message, version.version, pod.disk, profile.profile = "second", "2.0", "", "preview"
 	o.save()
-	var all string
+	var outputs []string
 	commands := regexp.MustCompile(`(?m)^\s*(kubectl -n .*)$`)
 	for range 5 {
 		r := o.start("apply", "-auto-approve")
 		output, code := r.wait()
-		if all += output; code == 0 {
+		if outputs = append(outputs, output); code == 0 {
 			break
 		}
 		for _, command := range commands.FindAllStringSubmatch(r.output.String(), -1) {
-			if output, err := exec.CommandContext(t.Context(), "sh", "-c", command[1]+" --cache-dir "+t.TempDir()+" --kubeconfig "+testcluster.TempKubeconfig(t, o.cluster.Config)).CombinedOutput(); err != nil {
+			shell := exec.CommandContext(t.Context(), "sh", "-c", command[1])
+			shell.Env = append(os.Environ(), "KUBECONFIG="+o.cluster.Kubeconfig, "HOME="+o.dir)
+			if output, err := shell.CombinedOutput(); err != nil {
 				t.Fatalf("%s: %v\n%s", command[1], err, output)
 			}
 		}
 	}
-	contains(t, all, "Apply complete",
+	contains(t, strings.Join(outputs, " "), "Apply complete",
 		"/flow: the SonataFlow does not run: the operator does not restart the pods by itself, and the provider may not: it needs patch on deployments.apps",
 		"/version: the SonataFlow does not run: the operator does not build this version by itself", "it needs patch on sonataflowbuilds.sonataflow.org",
 		"/pod: the SonataFlow does not run: the operator does not remove a field from the pods by itself",

@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -210,8 +211,8 @@ func TestLiveIsNotWaitedForWhileTheOperatorRebuildsWithoutEnd(t *testing.T) {
 	orders := o.add("orders", "preview")
 	o.goesLive()
 	// With this many keys, a real operator's checksum never repeats.
-	for _, key := range strings.Fields("a b c d e f g h i j k l m n o p q r s t u v w x y z") {
-		orders.data += key + " = 1, " + key + key + " = 2, "
+	for i := range 52 {
+		orders.data += fmt.Sprintf("key%d = 1, ", i)
 	}
 	orders.message = "second"
 	contains(t, o.goesLive(), "/orders: this version runs, but the operator builds it again and again", "has 53 keys, so the operator may build the workflow again and again", "use the gitops profile")

@@ -153,7 +153,7 @@ func TestValidateChecksWorkflows(t *testing.T) {
 		const literal = `{ states = [{ name = "A", type = "inject", data = { a = "$${ .a }", b = "$${ .b }" }, end = true }] }`
 		w.configure(workflowBlock("default", "one", literal, "") + workflowBlock("default", "two", literal, ""))
 		output := w.must("validate")
-		if got := strings.Count(output, "Warning: "); got != 4 {
+		if got := strings.Count(output, "[inject-is-literal]"); got != 4 {
 			t.Errorf("got %d warnings, want 4:\n%s", got, output)
 		}
 	})

@@ -27,7 +27,7 @@ func (c *Cluster) Run(program string, env []string, args ...string) (string, err
 
 	ctx, kill := context.WithCancel(context.Background())
 	command := exec.CommandContext(ctx, script, args...)
-	command.Env = append(env, "KUBECONFIG="+c.Kubeconfig, "HOME="+c.server.dir, "PATH="+os.Getenv("PATH"))
+	command.Env = append([]string{"KUBECONFIG=" + c.Kubeconfig, "HOME=" + c.server.dir, "PATH=" + os.Getenv("PATH")}, env...)
 	command.Stdout, command.Stderr = log, log
 	if err := command.Start(); err != nil {
 		kill()

@@ -3,6 +3,8 @@ package operator
 import (
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -10,8 +12,7 @@ import (
 const InstallDelay = 1500 * time.Millisecond
 
 // playSyncerService stays ready after an edit, until its installer set reports. Tekton Pipelines
-// counts as installed in a namespace that has the ConfigMap pipelines-info. The service's pods
-// take the image in the annotation "played/image".
+// counts as installed in a namespace that has the ConfigMap pipelines-info.
 func (t turn) playSyncerService(syncer object) {
 	target := turn{t.player, t.ctx, tree.At[string](syncer, "spec", "targetNamespace")}
 	if target.get(configMaps, "pipelines-info") == nil {
@@ -20,7 +21,7 @@ func (t turn) playSyncerService(syncer object) {
 		return
 	}
 	const name = "workload-controller"
-	pod := newPod(nil, "syncer"+annotation(syncer, "played/image")).spec
+	pod := newPod(nil, "syncer").spec
 	pod["nodeSelector"] = tree.Get(syncer, "spec", "config", "nodeSelector")
 	pod["tolerations"] = tree.Get(syncer, "spec", "config", "tolerations")
 	manifests := []any{object{"kind": "Deployment", "metadata": object{"namespace": target.namespace, "name": name}}}
@@ -34,18 +35,17 @@ func (t turn) playSyncerService(syncer object) {
 	}
 	observe(syncer)
 	set(syncer, nameOf(installer), "status", "syncerServiceInstallerSet")
-	if due := tree.At[int64](installer, "spec", "due"); time.Now().UnixMilli() < due {
-		return
-	} else if tree.Get(installer, "spec", "installed") != true {
+	switch {
+	case time.Now().UnixMilli() < tree.At[int64](installer, "spec", "due"):
+	case tree.Get(installer, "spec", "installed") != true:
 		_, err := target.ensureDeployment(name, name, installer, pod)
-		installed := err == nil
-		_, _ = t.ensure(installerSets, nameOf(installer), syncer, func(s object) { set(s, installed, "spec", "installed") })
-		if !installed {
-			mark(syncer, "Ready", "Error", `Installer set not ready: Install failed with message: Deployment.apps "`+name+`" is invalid`)
+		_, _ = t.ensure(installerSets, nameOf(installer), syncer, func(s object) { set(s, err == nil, "spec", "installed") })
+		if apierrors.IsInvalid(err) {
+			mark(syncer, "Ready", "Error", "Installer set not ready: Install failed with message: "+err.Error())
 		}
-	} else if isAvailable(target.get(deployments, name)) {
+	case isAvailable(target.get(deployments, name)):
 		mark(syncer, "Ready", "True", "")
-	} else {
+	default:
 		mark(syncer, "Ready", "Error", "Installer set not ready: Controller: "+name+" deployment is not ready")
 	}
 }

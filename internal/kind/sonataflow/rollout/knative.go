@@ -36,19 +36,20 @@ func (f *follower) knativeRollout(service cluster.Object) readiness.Status {
 		return readiness.WaitingFor("Knative to make a revision")
 	}
 	revision, ready := tree.At[string](service, "status", "latestCreatedRevisionName"), cluster.ConditionOf(service, "Ready")
-	if revision != tree.At[string](service, "status", "latestReadyRevisionName") {
-		if status := f.Pods(f.Ref.Namespace, "serving.knative.dev/revision="+revision, func(string) bool { return true }); status.IsFault() {
-			return status
-		}
-	} else if ready.IsTrue() {
-		return readiness.Ready()
-	} else if ready.Reason == "NotOwned" {
+	status := readiness.Ready()
+	switch {
+	case revision != tree.At[string](service, "status", "latestReadyRevisionName"):
+		status = f.Pods(f.Ref.Namespace, "serving.knative.dev/revision="+revision, func(string) bool { return true })
+	case ready.IsTrue():
+		return status
+	case ready.Reason == "NotOwned":
 		// After a switch to Knative, the operator's Service has the name that Knative's needs.
-		if status := f.retire(f.Beside(services, f.Ref.Name)); !status.IsReady() {
-			return status
-		}
+		status = f.retire(f.Beside(services, f.Ref.Name))
 	}
-	if ready.IsFalse() {
+	switch {
+	case status.IsFault():
+		return status
+	case ready.IsFalse():
 		return readiness.Stalled("its Knative Service reports "+ready.String(), f.Timing.Stuck)
 	}
 	return readiness.WaitingFor("revision " + revision + " to be ready")

@@ -43,13 +43,13 @@ func TestAnUpdateRequestsOnlyWhatTheOperatorWouldDrop(t *testing.T) {
 	} {
 		live := parse(t, `{metadata: {annotations: {`+ProfileAnnotation+`: `+test.profile+`}}, spec: {flow: {start: A}}, status: `+test.status+`}`)
 		target := Request(live, tree.With(live, "new", strings.Fields(test.changed)...), "7")
-		var got string
+		var got []string
 		for _, push := range []string{"rebuild", "restart"} {
 			if cluster.Annotation(target, cluster.AnnotationPrefix+push) == "7" {
-				got += push
+				got = append(got, push)
 			}
 		}
-		if got != test.want {
+		if strings.Join(got, " ") != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
 	}

@@ -38,12 +38,12 @@ func (t turn) playBuild(build object) {
 	case phase == "Initialization" && pod != nil:
 		t.delete(pods, builder)
 	case phase == "Initialization":
-		if _, err := t.ensure(configMaps, builder, w, func(c object) { c["data"] = workflowFile(w) }); err == nil {
+		if _, err := t.ensure(configMaps, builder, nil, func(c object) { c["data"] = workflowFile(w) }); err == nil {
 			enter("Pending")
 			set(build, time.Now().Format(time.RFC3339Nano), "status", "innerBuild", "status", "startedAt")
 		}
 	case phase == "Pending" && pod == nil && t.missingResource(w) == "":
-		_, _ = t.ensure(pods, builder, w, func(p object) { p["spec"] = builderPod(w, build, builder, image) })
+		_, _ = t.ensure(pods, builder, nil, func(p object) { p["spec"] = builderPod(w, build, builder, image) })
 	case phase != "Pending" && phase != "Running":
 	case tree.Get(pod, "status", "phase") == "Running":
 		enter("Running")

@@ -113,3 +113,11 @@ func TestCorpusVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestPubliclyReportedMistakesAreErrors(t *testing.T) {
+	for file, name := range map[string]string{"month-timeout": "invalid-duration", "orphan-event": "unreachable-state", "dashed-subflow": "invalid-subflow-id"} {
+		if findings := findingsOf(sharedFile(t, "reports", file+".sw.yaml")); len(findings) != 1 || findings[0].Warning || findings[0].Name != name {
+			t.Errorf("%s gives:\n%s", file, report(findings))
+		}
+	}
+}

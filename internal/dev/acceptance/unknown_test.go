@@ -104,7 +104,10 @@ func TestBlocksWhoseNumberIsUnknown(t *testing.T) {
 				  for_each = local.late
 				  content {
 				    event_type = source.value
-				    uri        = "http://broker"
+				    ref {
+				      kind = "Broker"
+				      name = "main"
+				    }
 				  }
 				}
 				dynamic "sink" {
@@ -131,7 +134,7 @@ func TestBlocksWhoseNumberIsUnknown(t *testing.T) {
 	w := newWorkspace(t, config(1, `["a", "b"]`))
 	w.apply()
 	hasAttributes(t, orders.get("spec"), `
-sources: [{eventType: a, uri: "http://broker"}, {eventType: b, uri: "http://broker"}]
+sources: [{eventType: a, ref: {kind: Broker, name: main}}, {eventType: b, ref: {kind: Broker, name: main}}]
 sink: {uri: "http://a"}
 resources: {configMaps: [{configMap: {name: a}}, {configMap: {name: b}}]}`)
 	equalJSON(t, conditionStatuses(eu1), `{"a": "True", "b": "True"}`)

@@ -14,48 +14,40 @@ import (
 )
 
 func (c *checker) checkDurations() {
-	w := c.workflow
 	c.checkExecTimeout()
-	isInherited := false
-	for _, s := range w.States {
+	c.checkDelay(c.workflow.EventTimeout)
+	for _, s := range c.workflow.States {
 		c.checkDelay(s.Duration)
 		for action := range s.AllActions() {
 			c.checkDelay(action.SleepBefore)
 			c.checkDelay(action.SleepAfter)
 		}
-		switch ignored, isUnused := c.unusedEventTimeout(s); {
-		case !s.HasOwnEventTimeout():
-			isInherited = isInherited || s.EventTimeout.IsSet() && !isUnused
-		case !isUnused:
-			c.checkDelay(s.EventTimeout)
-		case s.EventTimeout.IsKnown():
-			c.noteIgnored(s.EventTimeout.Path, ignored)
+		if s.HasOwnEventTimeout() && c.checkDelay(s.EventTimeout) {
+			c.checkTimerIsSet(s)
 		}
 	}
-	if problem := c.checkDelay(w.EventTimeout); problem != nil {
-		problem.Warning = !isInherited
-	}
 }
 
-// unusedEventTimeout says why the runtime sets no timer in a state that may have an eventTimeout.
-func (c *checker) unusedEventTimeout(s *model.State) (ignored construct, isUnused bool) {
-	switch {
+// checkTimerIsSet finds a state's own eventTimeout for which the runtime sets no timer.
+func (c *checker) checkTimerIsSet(s *model.State) {
+	switch at := s.EventTimeout.Path; {
 	case s.Type.Value == model.EventState && s == c.workflow.Start.Target:
-		return construct{timeoutIgnored, "a run begins with the start state's event, so there is no wait to time out", "Remove it."}, true
+		c.noteIgnored(at, construct{timeoutIgnored, "a run begins with the start state's event, so there is no wait to time out", "Remove it."})
 	case s.Type.Value == model.SwitchState && s.EventConditions == nil:
-		return construct{timeoutIgnored, "a switch on data never waits", "Remove it."}, true
+		c.noteIgnored(at, construct{timeoutIgnored, "a switch on data never waits", "Remove it."})
 	case s.Type.Value == model.SwitchState && s.Default == nil:
-		return construct{timeoutIgnored, "a switch with no defaultCondition waits for ever", "Add a defaultCondition, which is taken when it expires."}, true
+		c.noteIgnored(at, construct{timeoutIgnored, "a switch with no defaultCondition waits for ever", "Add a defaultCondition, which is taken when it expires."})
 	}
-	return construct{}, false
 }
 
-// checkDelay checks a sleep or an eventTimeout, for which an expression may stand. It returns its finding, if any.
-func (c *checker) checkDelay(delay model.Text) *finding.Finding {
-	if _, ok := model.ParseDuration(delay.Value); !delay.IsKnown() || model.IsComputed(delay.Value) || ok && delay.Value[0] == 'P' {
-		return nil
+// checkDelay checks a sleep or an eventTimeout, for which an expression may stand. It reports whether that is known and sound.
+func (c *checker) checkDelay(delay model.Text) bool {
+	_, parses := model.ParseDuration(delay.Value)
+	isSound := model.IsComputed(delay.Value) || parses && delay.Value[0] == 'P'
+	if delay.IsKnown() && !isSound {
+		c.badDuration(delay)
 	}
-	return c.badDuration(delay)
+	return isSound
 }
 
 func (c *checker) checkExecTimeout() {

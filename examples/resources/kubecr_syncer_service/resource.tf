@@ -10,15 +10,4 @@ resource "kubecr_syncer_service" "this" {
       effect   = "NoSchedule"
     }
   }
-
-  options {
-    deployments = {
-      "workload-controller" = { spec = { replicas = 2 } }
-    }
-  }
-
-  # Options last only on a cluster that has no TektonConfig.
-  checks {
-    ignore = ["tekton-config"]
-  }
 }

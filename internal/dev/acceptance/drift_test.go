@@ -99,6 +99,7 @@ func TestAnEditOnTheClusterIsShownAndReverted(t *testing.T) {
 func revertsSyncerService(t *testing.T, c *testcluster.Cluster) {
 	w := newWorkspace(t, providerBlock(c.Kubeconfig)+`
 		resource "kubecr_syncer_service" "this" {
+		  target_namespace = "pipelines"
 		  options {
 		    deployments = { syncer = { spec = { replicas = 2 } } }
 		    webhook_configuration_option {

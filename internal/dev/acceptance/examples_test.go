@@ -116,7 +116,7 @@ func TestTheExamplesWithASyncerService(t *testing.T) {
 		w.write("greeting.sw.yaml", exampleText(t, "resources/kubecr_sonataflow/greeting.sw.yaml"))
 		w.env = append(w.env, "HOME="+homeWithStaging(t, c), "TF_VAR_eu1_ca_certificate="+string(c.Config.CAData))
 		w.validateAndApply()
-		equalJSON(t, syncer(t).get("spec", "options", "deployments"), `{"workload-controller": {"spec": {"replicas": 2}}}`)
+		equalJSON(t, syncer(t).get("spec", "config", "priorityClassName"), `"system-cluster-critical"`)
 
 		w.remove("terraform.tfstate")
 		for command := range strings.Lines(resourceExamples(t, "import.sh")) {

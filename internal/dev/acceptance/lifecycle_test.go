@@ -158,12 +158,13 @@ spec:
 	}
 	second := version{`
 		resource "kubecr_syncer_service" "this" {
-		  labels = { tier = "1" }
+		  labels           = { tier = "1" }
+		  target_namespace = "pipelines"
 		  options {
 		    deployments = { syncer = { spec = { replicas = 0 } } }
 		  }
 		}`,
-		`{labels: {tier: "1"}, spec: {options: {deployments: {syncer: {spec: {replicas: 0}}}}}}`,
+		`{labels: {tier: "1"}, spec: {targetNamespace: pipelines, options: {deployments: {syncer: {spec: {replicas: 0}}}}}}`,
 	}
 	livesAndDies(t, c, objectIn(t, c, syncerservice.Kind, "", "syncer-service"), "kubecr_syncer_service.this", "syncer-service", first, second)
 }

@@ -94,7 +94,7 @@ func (r *release) block(namespace, name string) string {
 	if r.profile == "gitops" {
 		message, container = "in the image", container+fmt.Sprintf("\nimage = \"registry.test/orders:%s\"", r.message)
 	}
-	flow := fmt.Sprintf(`yamlencode({ %s start = "Greet", states = [{ name = "Greet", type = "inject", data = { message = %q, %s }, end = true }] })`,
+	flow := fmt.Sprintf(`yamlencode({ name = "Orders", %s start = "Greet", states = [{ name = "Greet", type = "inject", data = { message = %q, %s }, end = true }] })`,
 		when(r.version, "version = %q,"), message, r.data)
 	return workflowBlock(namespace, name, flow, strings.Join([]string{
 		fmt.Sprintf("profile = %q", r.profile),

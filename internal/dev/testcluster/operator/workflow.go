@@ -168,10 +168,10 @@ func (t turn) missingResource(w object) string {
 	return ""
 }
 
-// workflowFile returns the workflow's file by its name.
+// workflowFile returns the workflow's file by its name. Like the older operator's, it lacks the display name.
 func workflowFile(w object) object {
 	flow := tree.With(tree.At[object](w, "spec", "flow"), nameOf(w), "id")
-	for _, key := range []string{"version", "name", "description", "key", "expressionLang"} {
+	for _, key := range []string{"version", "description", "expressionLang"} {
 		if value := annotation(w, prefix+key); value != "" {
 			flow[key] = value
 		}

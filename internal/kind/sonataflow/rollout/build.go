@@ -13,18 +13,6 @@ import (
 
 const restartBuildAnnotation = operatorPrefix + "restartBuild"
 
-// RebuildAdvice explains the operator's needless builds.
-const RebuildAdvice = "In the preview profile the operator rebuilds whenever the flow's checksum changes, and that checksum takes the keys of " +
-	"arguments, data and metadata in random order. The more keys, the more often it differs. " +
-	"Build the image yourself and use the gitops profile, or keep each such object to one key: an expression can build the rest."
-
-const (
-	// The first build that a wait sees may be of an earlier version. A third shows that the second,
-	// which is of this one, has succeeded and was not taken for it.
-	runsThatProveRebuilding = 3
-	maxRuns                 = 5
-)
-
 // build is ready once the image in the registry is of this version.
 func (f *follower) build() readiness.Status {
 	built := cluster.ConditionOf(f.live, "Built")
@@ -39,7 +27,14 @@ func (f *follower) build() readiness.Status {
 	case build == nil:
 		return f.buildHeldUp("the operator to start the build")
 	}
+	if status := f.startBuild(ref, build); !status.IsReady() {
+		return status
+	}
+	return f.finishBuild(build, built)
+}
 
+// startBuild is ready once the latest build is of this version, and has not failed.
+func (f *follower) startBuild(ref cluster.Ref, build cluster.Object) readiness.Status {
 	phase := tree.At[string](build, "status", "buildPhase")
 	failed := slices.Contains([]string{"Failed", "Error", "Interrupted"}, phase)
 	request := cluster.Annotation(f.live, rebuildAnnotation)
@@ -59,9 +54,13 @@ func (f *follower) build() readiness.Status {
 	case failed:
 		return readiness.Failed("its build failed: " + cmp.Or(tree.At[string](build, "status", "error"), phase)).WithAdvice(f.buildLogAdvice(build))
 	}
-
 	f.mayRetryBuild = false
-	inner := tree.Get(build, "status", "innerBuild")
+	return readiness.Ready()
+}
+
+// finishBuild is ready once this version's build has succeeded.
+func (f *follower) finishBuild(build cluster.Object, built cluster.Condition) readiness.Status {
+	phase, inner := tree.Get(build, "status", "buildPhase"), tree.Get(build, "status", "innerBuild")
 	// Kaniko's builds differ in their start, and OpenShift's in their name.
 	if run := cmp.Or(tree.At[string](inner, "status", "startedAt"), tree.At[string](inner, "name")); run != "" && (phase == "Running" || phase == "Succeeded") {
 		f.runs[run] = true
@@ -90,27 +89,6 @@ func (f *follower) restartBuild(ref cluster.Ref, build cluster.Object) readiness
 	if pushed {
 		f.mayRetryBuild = false
 		f.forgetRuns()
-	}
-	return status
-}
-
-// forgetRuns counts the previous version's build as seen, for a wait that knows every later one to be of this version.
-func (f *follower) forgetRuns() {
-	f.runs = map[string]bool{"previous": true}
-}
-
-func (f *follower) isRebuilding() bool {
-	return len(f.runs) >= runsThatProveRebuilding
-}
-
-// despiteRebuilds judges the pods alone, because the operator may never report again.
-func (f *follower) despiteRebuilds() readiness.Status {
-	status := f.deployed(readiness.WaitingFor("the operator to deploy between two builds"))
-	switch {
-	case status.IsReady():
-		f.Warn("this version runs, but the operator builds it again and again", RebuildAdvice)
-	case len(f.runs) >= maxRuns && !f.sawRollout && !status.IsFault():
-		return readiness.Failed("the operator builds it again and again, and does not deploy it").WithAdvice(RebuildAdvice)
 	}
 	return status
 }

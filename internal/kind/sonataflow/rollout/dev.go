@@ -96,8 +96,9 @@ func (f *follower) passedOn(deployment cluster.Object) readiness.Status {
 func holdsFlow(definition, sonataFlow cluster.Object) bool {
 	file, _ := tree.ParseJSON(tree.At[string](definition, "data", tree.At[string](sonataFlow, "metadata", "name")+".sw.json")) // Nil holds no flow.
 	return stored.Holds(flowOf(sonataFlow), tree.At[cluster.Object](file)) && !slices.ContainsFunc(workflow.HeaderKeys, func(key string) bool {
-		value := cluster.Annotation(sonataFlow, operatorPrefix+key)
-		return value != "" && value != tree.Get(file, key)
+		// Older operators leave some keys, such as name, out of the file.
+		value, written := cluster.Annotation(sonataFlow, operatorPrefix+key), tree.Get(file, key)
+		return value != "" && written != nil && written != value
 	})
 }
 

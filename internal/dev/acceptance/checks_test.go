@@ -21,7 +21,7 @@ func TestTheChecksBlockSilencesAndSharpens(t *testing.T) {
 		data "kubecr_syncer_service_manifest" "this" {
 		  checks { ignore = ["missing-target-namespace"] }
 		}`)
-	findsExactly(t, w.findings(1),
+	findsExactly(t, w.findings(),
 		`error: strict: flow autoRetries is ignored by the runtime: a failed action is never retried. [retries-ignored]`,
 		`error: slip: checks.ignore[0] "id-ignord" is not a finding that can be ignored in a SonataFlow. Did you mean "id-ignored"?`,
 		`error: skipped: flow states[0], state "A": the state cannot be decoded or encoded by the operator. [operator-cannot-read]`,

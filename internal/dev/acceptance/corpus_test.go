@@ -173,7 +173,7 @@ func TestValidateGivesEachPublicWorkflowItsVerdict(t *testing.T) {
 	}
 	w := newWorkspace(t, "")
 	w.declare(resources)
-	found := w.findings(1)
+	found := w.findings()
 	for _, entry := range entries {
 		i := slices.IndexFunc(found, func(line string) bool { return strings.HasPrefix(line, "error: "+entry.name+": ") })
 		if i < 0 && !entry.accept {

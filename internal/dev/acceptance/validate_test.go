@@ -8,10 +8,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// findings validates, and returns each diagnostic as "severity: summary".
-func (w *workspace) findings(exitCode int) []string {
+// findings expects validate to fail, and returns each diagnostic as "severity: summary".
+func (w *workspace) findings() []string {
 	w.t.Helper()
-	_, raw := w.expect(exitCode, "validate", "-json")
+	_, raw := w.expect(1, "validate", "-json")
 	var lines []string
 	for _, diagnostic := range tree.At[[]any](fromYAML(w.t, string(raw)), "diagnostics") {
 		lines = append(lines, tree.At[string](diagnostic, "severity")+": "+tree.At[string](diagnostic, "summary"))
@@ -80,7 +80,7 @@ func TestValidateChecksObjectsWithNoCluster(t *testing.T) {
 		    policies = { f = { ingres = [] } }
 		  }
 		}`)
-	findsExactly(t, w.findings(1),
+	findsExactly(t, w.findings(),
 		`error: pods: pod_template.replcas is not a known field. Did you mean "replicas"?`,
 		`error: pods: pod_template.deploymentModel must be one of kubernetes, knative. Did you mean "knative"?`,
 		`error: pods: pod_template.hostNetwork must be a boolean, not a string`,
@@ -140,7 +140,7 @@ func TestValidateChecksWorkflows(t *testing.T) {
 			{ name = "Ship", type = "sleep", duration = "1 day", end = true },
 		] }`, ""))
 	w.write("orders.sw.yaml", mistakenWorkflow)
-	findsExactly(t, w.findings(1),
+	findsExactly(t, w.findings(),
 		`error: orders: flow line 8, state "Pay": actions[0].functionRef "chrage" is not a function. Did you mean "charge"?`,
 		`error: orders: flow line 9, state "Pay": actions[1].sleep.before "5s" is not a duration`,
 		`error: orders: flow line 11, state "Pay": transition "Shipp" is not a state. Did you mean "Ship"?`,

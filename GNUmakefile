@@ -65,7 +65,7 @@ testacc-kind: $(kind)
 
 demo: PLUGINS := $(CURDIR)/.tools/plugins
 demo: install $(kubernetes) $($(CLI))
-	go run ./internal/dev/demo -cli $(CLI) -plugins "$(PLUGINS)" examples/quickstart
+	go run ./internal/dev/demo -cli $(CLI) -plugins "$(PLUGINS)" examples/workflow-project
 
 # A cluster with an operator, until Ctrl-C.
 sandbox: $(kubernetes)

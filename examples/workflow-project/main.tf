@@ -3,10 +3,6 @@ terraform {
     kubecr = {
       source = "kubecr/kubecr"
     }
-    kubernetes = {
-      source  = "hashicorp/kubernetes"
-      version = ">= 3.0"
-    }
   }
 }
 
@@ -16,40 +12,33 @@ variable "kubeconfig" {
 }
 
 variable "namespace" {
-  description = "An existing namespace, with PostgreSQL's Service and Secret in it."
+  description = "An existing namespace."
   type        = string
   default     = "default"
+}
+
+variable "carrier_token" {
+  description = "The bearer token for the carrier's API."
+  type        = string
+  default     = "not-a-real-token"
+  ephemeral   = true
 }
 
 provider "kubecr" {
   config_path = var.kubeconfig
 }
 
-provider "kubernetes" {
-  config_path = var.kubeconfig
-}
-
-module "shipping" {
-  source = "./module"
-
-  project_dir = "${path.module}/shipping"
+resource "kubecr_sonataflow" "shipping" {
   name        = "shipping"
   namespace   = var.namespace
-  labels      = { team = "shop" }
+  profile     = "dev"
+  project_dir = "${path.module}/shipping"
 
-  pods = {
-    replicas = 2
-    limits   = { memory = "1Gi" }
-    env      = { CARRIER_URL = "https://carrier.example.com" }
-  }
-
-  postgresql = {
-    secret  = "postgres-credentials"
-    service = { name = "postgres", schema = "shipping" }
-  }
+  properties = { "quarkus.rest-client.carrier_yaml.url" = "https://carrier.example.com" }
+  secrets_wo = { carrier_token = var.carrier_token }
 }
 
 output "endpoint" {
-  description = "The workflow's URL, once the operator has published one."
-  value       = module.shipping.endpoint
+  description = "The workflow's URL."
+  value       = kubecr_sonataflow.shipping.endpoint
 }

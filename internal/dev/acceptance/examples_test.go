@@ -34,35 +34,14 @@ var (
 
 func TestTheWorkflowProjectExample(t *testing.T) {
 	t.Parallel()
-	namespace := shared.Namespace(t)
+	p := newProxied(t, shared)
 	w := exampleWorkspace(t, "workflow-project")
-	contains(t, w.must("test", "-filter=tests/module.tftest.hcl"), "4 passed, 0 failed")
-
-	w.write("shipping/specs/v2/Carrier.yaml", "openapi: 3.0.3\n")
-	w.applyExample(shared, namespace)
-	shipping := objectIn(t, shared, sonataflow.Kind, namespace, "shipping")
-	equalJSON(t, shipping.get("spec", "podTemplate"), `{"replicas": 2, "container": {
-		"env": [{"name": "CARRIER_URL", "value": "https://carrier.example.com"}], "resources": {"limits": {"memory": "1Gi"}}}}`)
-	equalJSON(t, shipping.get("spec", "persistence", "postgresql"),
-		`{"secretRef": {"name": "postgres-credentials"}, "serviceRef": {"name": "postgres", "databaseSchema": "shipping"}}`)
-	equalJSON(t, shipping.get("spec", "resources", "configMaps"), `[
-		{"configMap": {"name": "shipping-schemas"}, "workflowPath": "schemas"},
-		{"configMap": {"name": "shipping-specs"}, "workflowPath": "specs"},
-		{"configMap": {"name": "shipping-specs-v2"}, "workflowPath": "specs/v2"}]`)
-	for name, file := range map[string]string{
-		"shipping-props": "application.properties", "shipping-schemas": "schemas/parcel.json",
-		"shipping-specs": "specs/carrier.yaml", "shipping-specs-v2": "specs/v2/Carrier.yaml",
-	} {
-		configMap, err := shared.Typed.CoreV1().ConfigMaps(namespace).Get(t.Context(), name, metav1.GetOptions{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, err := fs.ReadFile(os.DirFS(w.dir), "shipping/"+file)
-		if err != nil || len(configMap.Data) != 1 || configMap.Data[filepath.Base(file)] != string(want) {
-			t.Errorf("%s holds %q, want only %s (%v)", name, configMap.Data, file, err)
-		}
-	}
+	w.applyExample(shared, p.namespace)
+	p.holdsProject(w, "shipping", "shipping", "schemas/parcel.json", "specs/carrier.yaml")
+	contains(t, toJSON(t, p.configMap("shipping-props").get("data")), "carrier_yaml.url=https://carrier.example.com")
+	equalJSON(t, p.secretValues("shipping-secrets"), `{"carrier_token": "not-a-real-token"}`)
 	w.destroy()
+	p.hasCompanions()
 }
 
 func TestTheEventDrivenExample(t *testing.T) {

@@ -1,4 +1,4 @@
-// Command demo applies the quickstart to a throw-away API server, shows the result and cleans up.
+// Command demo applies an example to a throw-away cluster, shows the result and cleans up.
 package main
 
 import (
@@ -6,21 +6,25 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
-	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/tools/workspace"
 )
 
-const noOperator = `No operator runs on this server. It checks and stores the objects, but nothing
-deploys them, so the demo sets wait_for_ready = false and the workflow stays unready.`
+const whatIsReal = `The API server and the controllers are real. The operator and the kubelet are
+played, so pods are scheduled and report ready, but no container runs.`
+
+var leftovers = regexp.MustCompile(`^\.|\.tfstate|\.tfvars`)
 
 func main() {
 	cli := flag.String("cli", "terraform", "terraform or tofu")
@@ -39,13 +43,15 @@ func run(cli, plugins, example string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	heading("Starting a throw-away kube-apiserver and etcd on loopback, with the three CRDs")
-	cluster, err := testcluster.Start(ctx, testcluster.Options{CRDs: definition.Definitions(definition.Newest)})
+	heading("Starting a throw-away cluster on loopback")
+	cluster, err := operator.Start(ctx, definition.Definitions(definition.Newest))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, cluster.Close()) }()
-	fmt.Println(noOperator)
+	if !operator.IsReal() {
+		fmt.Println(whatIsReal)
+	}
 
 	work, err := workspace.New(cli, plugins)
 	if err != nil {
@@ -55,19 +61,20 @@ func run(cli, plugins, example string) (err error) {
 	if err := copyExample(example, work); err != nil {
 		return err
 	}
-	if err := work.Write("terraform.tfvars", fmt.Sprintf("kubeconfig = %q\nwait_for_ready = false\n", cluster.Kubeconfig)); err != nil {
+	if err := work.Write("terraform.tfvars", fmt.Sprintf("kubeconfig = %q\n", cluster.Kubeconfig)); err != nil {
 		return err
 	}
 	if err := work.Init(ctx); err != nil {
 		return err
 	}
 
-	show := exec.CommandContext(ctx, "kubectl", "get", "sonataflows,syncerservices,clusterprofiles", "--output=yaml")
+	show := exec.CommandContext(ctx, "kubectl", "get", "sonataflows,configmaps,secrets,deployments,pods")
 	show.Env = []string{"KUBECONFIG=" + cluster.Kubeconfig, "HOME=" + work.Dir}
 	for _, step := range []struct {
 		title   string
 		command *exec.Cmd
 	}{
+		{"Testing the workflow's logic, with no cluster", work.Command(ctx, "test")},
 		{"Applying " + example, work.Command(ctx, "apply", "-auto-approve")},
 		{"What the cluster holds", show},
 		{"A second plan is empty", work.Command(ctx, "plan", "-detailed-exitcode")},
@@ -80,31 +87,28 @@ func run(cli, plugins, example string) (err error) {
 			return fmt.Errorf("step %q failed: %w", step.title, err)
 		}
 	}
-	heading("Done: all three objects were applied, planned empty and destroyed")
-	fmt.Println(noOperator)
+	heading("Done: the project was tested, deployed, planned empty and destroyed")
 	return nil
 }
 
 // copyExample leaves behind any state and variables from the user's own runs of the example,
 // which belong to another cluster.
 func copyExample(example string, work *workspace.Workspace) error {
-	files, err := os.ReadDir(example)
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		if extension := filepath.Ext(file.Name()); extension != ".tf" && extension != ".yaml" {
-			continue
+	return fs.WalkDir(os.DirFS(example), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == ".terraform":
+			return fs.SkipDir
+		case entry.IsDir() || leftovers.MatchString(entry.Name()):
+			return nil
 		}
-		content, err := os.ReadFile(filepath.Join(example, file.Name()))
+		content, err := os.ReadFile(filepath.Join(example, path))
 		if err != nil {
 			return err
 		}
-		if err := work.Write(file.Name(), string(content)); err != nil {
-			return err
-		}
-	}
-	return nil
+		return work.Write(path, string(content))
+	})
 }
 
 func heading(text string) {

@@ -2,6 +2,11 @@ openapi: 3.0.3
 info:
   title: Carrier
   version: "1.0"
+security:
+  - token: []
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
 paths:
   /parcels:
     post:

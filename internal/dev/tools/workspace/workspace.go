@@ -42,7 +42,11 @@ func (w *Workspace) Remove() {
 
 // Write creates or replaces a file in the folder.
 func (w *Workspace) Write(name, content string) error {
-	return os.WriteFile(filepath.Join(w.Dir, name), []byte(content), 0o600)
+	path := filepath.Join(w.Dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
 }
 
 // Init installs the providers. It connects no backend, so the only state in reach is the folder's own.

@@ -93,10 +93,9 @@ output "is_sensitive" { value = issensitive(local.run) }
 func TestTheExamplesWorkflowTestsPassAndCanFail(t *testing.T) {
 	t.Parallel()
 	w := exampleWorkspace(t, "workflow-project")
-	const filter = "-filter=tests/workflow.tftest.hcl"
-	contains(t, w.must("test", filter), "4 passed, 0 failed")
+	contains(t, w.must("test"), "4 passed, 0 failed")
 
 	flow := exampleText(t, "workflow-project/shipping/shipping.sw.yaml")
 	w.write("shipping/shipping.sw.yaml", strings.Replace(flow, "${ .trackingNumber }", "${ .tracking }", 1))
-	contains(t, w.fails("test", filter), "3 passed, 1 failed", "the booking must be cancelled")
+	contains(t, w.fails("test"), "3 passed, 1 failed", "the booking must be cancelled")
 }

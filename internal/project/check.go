@@ -24,6 +24,7 @@ func (p *Project) Check() []finding.Finding {
 		findings = append(findings, f.attributed(f.document.Locate(own...))...)
 	}
 	findings = append(findings, p.findings...)
+	findings = append(findings, p.checkPlaceholders(defined)...)
 	findings = append(findings, p.checkOverridden()...)
 	findings = append(findings, p.checkProfileFile()...)
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
@@ -69,11 +68,7 @@ func (p *Project) checkOverridden() []finding.Finding {
 			when = " to " + value + when
 		}
 		text := fmt.Sprintf("is overridden: the operator sets it%s.", cmp.Or(when, " itself"))
-		overridden := finding.ErrorAt(tree.PathOf(propertiesArgument, entry.Key), text)
-		if entry.Line > 0 {
-			overridden = p.atLine(propertiesFile, entry.Line, "%s %s", entry.Key, text)
-		}
-		findings = append(findings, asWarning(overridden).Named(propertyOverridden).WithDetail("Remove it, or keep it for runs outside the cluster under a profile such as %test."))
+		findings = append(findings, p.propertyWarning(entry, propertyOverridden, text).WithDetail("Remove it, or keep it for runs outside the cluster under a profile such as %test."))
 	}
 	return findings
 }

@@ -181,6 +181,14 @@ func TestPropertyChecks(t *testing.T) {
 		"a computed name":   silent(orders().flow("$SECRET.stock.warehouse", "$SECRET.stock[.key]")),
 		"the operator's":    silent(orders().flow("stock.warehouse", "kogito.service.url")),
 
+		"a placeholder":      finds(more("a=${stock.warehouse}${mail.host}\nb=${mail.host}:${PORT}"), `warning placeholder-undefined: application.properties line 2: a uses ${mail.host}…Also undefined: "PORT".`),
+		"one with a default": silent(more("a=${MAIL_HOST:mail}\nb=${MAIL_HOST:${OTHER}}")),
+		"an escaped one":     silent(more("a=\\\\${MAIL_HOST}\nb=$${MAIL_HOST}")),
+		"one for tests":      silent(more("%test.a=${MAIL_HOST}")),
+		"one that loses":     silent(more("%dev,prod.a=1\na=${MAIL_HOST}")),
+		"one in env":         silent(more("a=${mail.host}\nb=${OTHER}")).when(func(c *Config) { c.Env = []string{"MAIL_HOST", "B"} }),
+		"one in gitops":      silent(more("a=${MAIL_HOST}")).when(inGitOps),
+
 		"the port":          finds(more("quarkus.http.port=9090"), "warning property-overridden: application.properties line 2: quarkus.http.port…to 8080"),
 		"the same port":     silent(more("quarkus.http.port=8080\n%test.quarkus.http.port=0")),
 		"no persistence":    silent(more("quarkus.datasource.jdbc.url=jdbc:h2:mem")),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -38,6 +39,7 @@ const (
 
 	baseURLMissing        = "base-url-missing"
 	secretUndefined       = "secret-undefined"
+	placeholderUndefined  = "placeholder-undefined"
 	propertyOverridden    = "property-overridden"
 	propertiesFileIgnored = "properties-file-ignored"
 )
@@ -48,7 +50,7 @@ func FindingNames() []string {
 		fileMissing, fileLetterCase, fileOutside, fileUnreadable, refDangling,
 		operationUnknown, pathParameterMissing, parameterMissing, argumentDropped, argumentUnderBody, argumentType,
 		subFlowUnknown, idRepeated,
-		baseURLMissing, secretUndefined, propertyOverridden, propertiesFileIgnored,
+		baseURLMissing, secretUndefined, placeholderUndefined, propertyOverridden, propertiesFileIgnored,
 	}
 }
 
@@ -100,6 +102,15 @@ func (p *Project) inFile(name string, f finding.Finding) finding.Finding {
 // atLine returns an error about a line of a file that is no workflow.
 func (p *Project) atLine(name string, line int, format string, args ...any) finding.Finding {
 	return p.inFile(name, finding.Finding{Line: line, Summary: fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)})
+}
+
+// propertyWarning returns a warning about a property, at its line or at its key in the argument.
+func (p *Project) propertyWarning(entry properties.Entry, name, text string) finding.Finding {
+	f := finding.ErrorAt(tree.PathOf(propertiesArgument, entry.Key), text)
+	if entry.Line > 0 {
+		f = p.atLine(propertiesFile, entry.Line, "%s %s", entry.Key, text)
+	}
+	return asWarning(f).Named(name)
 }
 
 func didYouMean(word string) string {

@@ -10,12 +10,20 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 )
 
+const undefinedPlaceholder = "warning placeholder-undefined: application.properties line…"
+
 // Each of these has been read against its project, and is true.
 var sharedWarnings = map[string][]string{
-	"create-ocp-project":     {"warning argument-dropped: create-ocp-project.sw.yaml line 155"},
-	"escalation":             {"warning argument-dropped: subflows/jiraSwf.sw.yaml line…update"},
-	"escalation-service-now": {"warning property-overridden: application.properties line 12"},
-	"tekton":                 {"warning property-overridden: application.properties line 17"},
+	"azure":                  {undefinedPlaceholder + "AZURE_URL"},
+	"cluster-onboarding":     {undefinedPlaceholder + "KUBE_TOKEN"},
+	"create-ocp-project":     {"warning argument-dropped: create-ocp-project.sw.yaml line 155", undefinedPlaceholder + "JIRA_URL"},
+	"escalation":             {"warning argument-dropped: subflows/jiraSwf.sw.yaml line…update", undefinedPlaceholder + "JIRA_URL"},
+	"escalation-service-now": {undefinedPlaceholder + "SN_SERVER", "warning property-overridden: application.properties line 12"},
+	"modify-vm-resources":    {undefinedPlaceholder + "JIRA_URL"},
+	"move2kube":              {undefinedPlaceholder + "MOVE2KUBE_URL"},
+	"patch-k8s-resource":     {undefinedPlaceholder + "MYCLUSTER_URL"},
+	"service-now-aap-job":    {undefinedPlaceholder + "AAP_URL"},
+	"tekton":                 {undefinedPlaceholder + "OCP_API_SERVER_URL", "warning property-overridden: application.properties line 17"},
 }
 
 func TestRealProjects(t *testing.T) {
@@ -37,7 +45,10 @@ func TestRealProjects(t *testing.T) {
 						own = append(own, f)
 					}
 				}
-				expect(t, own, sharedWarnings[name]...)
+				want := slices.DeleteFunc(slices.Clone(sharedWarnings[name]), func(warning string) bool {
+					return profile == GitOps && strings.HasPrefix(warning, undefinedPlaceholder) // The image may define it.
+				})
+				expect(t, own, want...)
 
 				specs, _ := filepath.Glob(filepath.Join(dir, "s*", "*.*"))
 				for _, spec := range specs {

@@ -1,0 +1,63 @@
+package project
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
+)
+
+var (
+	// placeholder matches ${name} with no default value, and the escape that may stand before it.
+	placeholder = regexp.MustCompile(`([\\$]?)\$\{([\w.-]+)\}`)
+	// nestedPlaceholder matches ${a:${b}}, where b is needed only if a is undefined.
+	nestedPlaceholder = regexp.MustCompile(`\$\{[^}]*\$\{`)
+)
+
+// checkPlaceholders warns, once, of the properties whose values Quarkus cannot expand.
+func (p *Project) checkPlaceholders(defined *definedProperties) []finding.Finding {
+	if !defined.complete {
+		return nil
+	}
+	entries := p.activeEntries()
+	// Of several values for one property any may win, so one that expands is enough.
+	expands := map[string]bool{}
+	for _, entry := range entries {
+		_, name := properties.SplitProfiles(entry.Key)
+		expands[name] = expands[name] || defined.undefinedIn(entry.Value) == nil || slices.Contains(defined.variables, variableOf(name))
+	}
+	entries = slices.DeleteFunc(entries, func(entry properties.Entry) bool {
+		_, name := properties.SplitProfiles(entry.Key)
+		return expands[name]
+	})
+	if len(entries) == 0 {
+		return nil
+	}
+	var missing []string
+	for _, entry := range entries {
+		missing = append(missing, defined.undefinedIn(entry.Value)...)
+	}
+	first := missing[0]
+	text := fmt.Sprintf("uses ${%s}, which nothing defines.", first)
+	if others := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(missing))), func(name string) bool { return name == first }); len(others) > 0 {
+		text += fmt.Sprintf(" Also undefined: %s.", quoteAll(others))
+	}
+	return []finding.Finding{p.propertyWarning(entries[0], placeholderUndefined, text).
+		WithDetail(fmt.Sprintf("Quarkus cannot read such a property. Set the name in secrets_wo or properties, or give it a default, as in ${%s:value}.", first))}
+}
+
+// undefinedIn returns the names of the placeholders in a value that nothing defines.
+func (d *definedProperties) undefinedIn(value string) []string {
+	if nestedPlaceholder.MatchString(value) {
+		return nil
+	}
+	var names []string
+	for _, match := range placeholder.FindAllStringSubmatch(value, -1) {
+		if escape, name := match[1], match[2]; escape == "" && !d.has(name) && !isSetByOthers(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

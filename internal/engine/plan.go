@@ -75,7 +75,8 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 			result.keep(output.Name)
 		}
 	}
-	if result.Findings = append(r.findings, changeWarnings(k, prior, planned, c)...); c.write && !project.Unknown {
+	result.Findings = slices.Concat(r.findings, changeWarnings(k, prior, planned, c))
+	if c.write && !project.Unknown {
 		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, prior, planned, project, c)...)
 	}
 	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, c.write)...)

@@ -214,7 +214,7 @@ func companionOutputs(records []companion.Record) State {
 // companionErrors splits an error into those about single companions. It returns nil for any other.
 func companionErrors(err error) []*companion.Error {
 	var all []*companion.Error
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // It looks for errors.Join itself.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, one := range joined.Unwrap() {
 			all = append(all, companionErrors(one)...)
 		}

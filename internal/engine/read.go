@@ -106,7 +106,7 @@ func (e *Engine) checkHealth(r *report, prior State, live kind.Object, result *R
 	}
 	if result.Private.Rollout.Pending {
 		result.Set[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
-		r.warn("no apply has seen this version run", "Each apply waits for it, and fails until it runs.")
+		r.warn("the previous apply did not see its version run", "An apply waits again, and succeeds only when the configuration runs.")
 	}
 }
 

@@ -42,7 +42,7 @@ func TestLiveTheWalkThrough(t *testing.T) {
 	o.hadNoOutage()
 
 	w.follow(cleanUp)
-	o.hasCompanions()
+	o.hasCompanions("sonataflow-shipping-builder") // The operator makes that one, and gives it no owner.
 }
 
 // follow does what a page's code blocks say, as a reader would.

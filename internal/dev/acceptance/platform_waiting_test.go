@@ -50,7 +50,7 @@ func TestLiveAPlatformsApplyEndsWhenItsServicesRun(t *testing.T) {
 	contains(t, o.applyFails(), "the SonataFlowPlatform does not run", "spec.template.spec.hostname")
 	configure(kubelet.MissingImage, "")
 	contains(t, o.applyFails(), "ImagePull")
-	contains(t, o.plansChanges(), "no apply has seen this version run")
+	contains(t, o.plansChanges(), "the previous apply did not see its version run")
 	configure("jobs:3", "")
 	o.goesLive()
 	runs("jobs:3", "")

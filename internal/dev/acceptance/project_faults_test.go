@@ -13,12 +13,13 @@ import (
 func TestEachRequestOfAProjectSurvivesEachFault(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
-	config := providerBlock(p.kubeconfig)
+	var config strings.Builder
+	config.WriteString(providerBlock(p.kubeconfig))
 	for fault := range transientFaults {
-		config += projectBlock(p.namespace, fault, "orders", "")
+		config.WriteString(projectBlock(p.namespace, fault, "orders", ""))
 	}
-	w := newWorkspace(t, config)
-	w.writeProject("orders")
+	w := newWorkspace(t, config.String())
+	w.writeProject()
 	w.serveProjectsHere()
 	w.timing.Attempt = time.Second
 	// A list would spare some objects their own read.
@@ -90,7 +91,7 @@ func TestNoLastingFaultOrphansAPartOfAProject(t *testing.T) {
 	w.write("orders/specs/trial.yaml", "openapi: 3.0.3\n")
 	w.write("orders/secret.properties", "trial=yes\n")
 	fails("orders", "PATCH sonataflows", faultproxy.Throttle(0), "apply")
-	w.writeProject("orders")
+	w.writeProject()
 	w.remove("orders/specs/trial.yaml")
 	w.apply()
 	p.hasCompanions(ordersCompanions...)

@@ -55,11 +55,11 @@ paths:
 	"README.md":                "Not deployed.\n",
 }
 
-// writeProject puts ordersProject into a folder of the workspace.
-func (w *workspace) writeProject(dir string) {
+// writeProject puts ordersProject into the workspace's folder orders.
+func (w *workspace) writeProject() {
 	w.t.Helper()
 	for path, content := range ordersProject {
-		w.write(dir+"/"+path, content)
+		w.write("orders/"+path, content)
 	}
 }
 
@@ -159,7 +159,7 @@ func (p *proxied) deployedProject(body string) *workspace {
 func (p *proxied) projectWorkspace(body string) *workspace {
 	p.t.Helper()
 	w := newWorkspace(p.t, p.projectConfig(body))
-	w.writeProject("orders")
+	w.writeProject()
 	return w
 }
 

@@ -58,16 +58,17 @@ func fileAt(pod kubelet.Pod, path string) string {
 func TestEachEditOfAProjectGoesLive(t *testing.T) {
 	t.Parallel()
 	o := newOperated(t)
-	o.writeProject("orders")
-	config := o.provider()
+	o.writeProject()
+	var config strings.Builder
+	config.WriteString(o.provider())
 	for _, profile := range projectProfiles {
 		body := fmt.Sprintf("profile = %q", profile)
 		if profile == "gitops" {
 			body += "\npod_template = { container = { image = \"registry.test/orders:1\" } }"
 		}
-		config += projectBlock(o.namespace, profile, o.dir+"/orders", body)
+		config.WriteString(projectBlock(o.namespace, profile, o.dir+"/orders", body))
 	}
-	o.configure(config)
+	o.configure(config.String())
 	o.apply()
 	o.runsProject(fileSecret, ordersFiles...)
 	builds := o.kubelet.Builds(o.namespace)

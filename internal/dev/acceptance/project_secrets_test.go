@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,13 +28,13 @@ func TestAProjectsSecretsAreInNoStatePlanOrLog(t *testing.T) {
 	p := newProxied(t, shared)
 	w := p.projectWorkspace("secrets_wo = { api_key = var.token }")
 	w.write("variables.tf", ephemeralToken)
-	var everything string
+	var everything strings.Builder
 	run := func(token string, code int, args ...string) string {
 		t.Helper()
 		verbose := *w
 		verbose.env = slices.Concat(w.env, []string{"TF_VAR_token=" + token, "TF_LOG=TRACE", "TF_LOG_PATH=" + filepath.Join(w.dir, "log")})
 		output, _ := verbose.expect(code, args...)
-		everything += output + w.contentOf("log")
+		everything.WriteString(output + w.contentOf("log"))
 		w.remove("log")
 		return output
 	}
@@ -49,7 +50,7 @@ func TestAProjectsSecretsAreInNoStatePlanOrLog(t *testing.T) {
 	for _, file := range plan.File {
 		content, err := fs.ReadFile(plan, file.Name)
 		noError(t, err)
-		everything += string(content)
+		everything.WriteString(string(content))
 	}
 
 	refusal := p.Inject(func(r faultproxy.Request) bool { return r.IsWrite() && calling("orders-secrets", "")(r) },
@@ -62,9 +63,9 @@ func TestAProjectsSecretsAreInNoStatePlanOrLog(t *testing.T) {
 		t.Error("the workflow does not show that its Secret has changed")
 	}
 
-	everything += w.contentOf("terraform.tfstate") + toJSON(t, p.workflow("orders").read())
+	everything.WriteString(w.contentOf("terraform.tfstate") + toJSON(t, p.workflow("orders").read()))
 	for _, value := range []string{first, second, fileSecret} {
-		lacks(t, everything, value, base64.StdEncoding.EncodeToString([]byte(value)), companion.Digest(value))
+		lacks(t, everything.String(), value, base64.StdEncoding.EncodeToString([]byte(value)), companion.Digest(value))
 	}
 }
 
@@ -104,7 +105,7 @@ func TestAPlaceholderNeverBlanksAVariable(t *testing.T) {
 	w := newWorkspace(t, providerBlock(p.kubeconfig)+
 		projectBlock(p.namespace, "env", "orders", `pod_template = { container = { env = [{ name = "STOCK_TOKEN", value = "own" }] } }`)+
 		projectBlock(p.namespace, "from", "orders", `pod_template = { container = { envFrom = [{ secretRef = { name = "own" } }] } }`))
-	w.writeProject("orders")
+	w.writeProject()
 	w.write("orders/secret.properties", "stock.token=\n")
 	w.apply()
 	equalJSON(t, p.workflow("env").get("spec", "podTemplate", "container"), `{"env": [{"name": "STOCK_TOKEN", "value": "own"}]}`)

@@ -178,7 +178,7 @@ func TestValidateChecksAcrossAProjectsFiles(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, projectBlock("default", "orders", "orders", "")+projectBlock("default", "missing", "nowhere", "")+
 		`resource "kubecr_sonataflow" "neither" { name = "neither" }`)
-	w.writeProject("orders")
+	w.writeProject()
 	w.replaceIn("orders/functions.yaml", "#reserve", "#reserv")
 	w.replaceIn("orders/orders.sw.yaml", "transition: Done", "transition: Dome")
 	w.replaceIn("orders/subflows/packing.sw.yaml", "start: Pack", "start: Pak")
@@ -199,7 +199,7 @@ func TestAProjectWithValuesThatAreUnknownAtPlan(t *testing.T) {
 			projectBlock(p.namespace, "both", "${local.late.dir}", `flow = file("orders/orders.sw.yaml")`)
 	}
 	w := newWorkspace(t, config(1))
-	w.writeProject("orders")
+	w.writeProject()
 	w.apply()
 	for _, name := range []string{"folder", "values", "both"} {
 		p.holdsProject(w, name, "orders", ordersFiles...)
@@ -227,7 +227,7 @@ func TestAProjectsManifestHasAllButTheSecret(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
 	w := newWorkspace(t, manifestBlock(sonataflow.Kind, fmt.Sprintf("name = \"orders\"\nnamespace = %q\nproject_dir = \"orders\"\nproperties = { a = \"b\" }", p.namespace)))
-	w.writeProject("orders")
+	w.writeProject()
 	manifests := tree.At[string](w.appliedOutputs(), "SonataFlow")
 	contains(t, manifests, "# This needs the Secret orders-secrets, with the keys stock.token.", "a=b")
 	lacks(t, manifests+w.contentOf("terraform.tfstate"), fileSecret)

@@ -112,7 +112,7 @@ func TestLiveAfterAnApplyIsCutShort(t *testing.T) {
 		orders.version = "v" + strings.Repeat("i", i+1)
 		o.save()
 		o.signalAt(o.workspace, cut.signal, "apply", cut.at)
-		contains(t, o.goesLive(), "/orders: no apply has seen this version run")
+		contains(t, o.goesLive(), "/orders: the previous apply did not see its version run")
 		if builds := o.kubelet.Builds(o.namespace); builds != i+2 {
 			t.Errorf("%d builds after %d edits", builds, i+1)
 		}

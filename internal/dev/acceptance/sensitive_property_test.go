@@ -160,17 +160,18 @@ func TestNoDriftPrintsASensitiveValue(t *testing.T) {
 		edit string
 	}
 	var subjects []subject
-	config := providerBlock(shared.Kubeconfig) + sensitiveVariable
+	var config strings.Builder
+	config.WriteString(providerBlock(shared.Kubeconfig) + sensitiveVariable)
 	for _, k := range []*kind.Kind{sonataflow.Kind, platform.Kind, clusterprofile.Kind} {
 		for turn := range strings.Count(sensitiveSubjects[k], "@") {
 			for _, edit := range slices.Sorted(maps.Keys(containerEdits)) {
 				name := fmt.Sprintf("%s%d", edit, turn)
-				config += fmt.Sprintf("resource \"kubecr_%s\" %q {\nname = %[2]q\nnamespace = %q\n%s\n}\n", k.TypeName, name, namespace, withSensitive(sensitiveSubjects[k], turn))
+				config.WriteString(fmt.Sprintf("resource \"kubecr_%s\" %q {\nname = %[2]q\nnamespace = %q\n%s\n}\n", k.TypeName, name, namespace, withSensitive(sensitiveSubjects[k], turn)))
 				subjects = append(subjects, subject{objectIn(t, shared, k, namespace, name), edit})
 			}
 		}
 	}
-	w := newWorkspace(t, config)
+	w := newWorkspace(t, config.String())
 	hides := func(args ...string) string {
 		t.Helper()
 		_, output := w.expect(0, args...)

@@ -187,7 +187,8 @@ metadata: {annotations: {sonataflow.org/version: "1.0"}}
 spec: {flow: {start: Pay, states: [{name: Pay, type: inject, data: {a: 1}, transition: Ship}, {name: Ship, type: inject, data: {a: 1}, end: true}]}}`
 	)
 	known := fmt.Sprintf(states, `"Ship"`)
-	config := providerBlock(shared.Kubeconfig) + late(1, `{ next = "Ship", version = "1.0" }`) + `output "digest" { value = sha256(kubecr_sonataflow.text.flow) }` + "\n"
+	var config strings.Builder
+	config.WriteString(providerBlock(shared.Kubeconfig) + late(1, `{ next = "Ship", version = "1.0" }`) + `output "digest" { value = sha256(kubecr_sonataflow.text.flow) }` + "\n")
 	var objects []object
 	for name, flow := range map[string]string{
 		"transition": `{ version = "1.0", ` + fmt.Sprintf(states, `{ nextState = local.late.next }`) + ` }`,
@@ -196,10 +197,10 @@ spec: {flow: {start: Pay, states: [{name: Pay, type: inject, data: {a: 1}, trans
 		"text":       `yamlencode({ version = "1.0", ` + known + ` })`,
 	} {
 		objects = append(objects, existing(t, shared, sonataflow.Kind, namespace, name, content))
-		config += workflowBlock(namespace, name, flow, "") + importBlockFor(sonataflow.Kind, name, namespace+"/"+name)
+		config.WriteString(workflowBlock(namespace, name, flow, "") + importBlockFor(sonataflow.Kind, name, namespace+"/"+name))
 	}
 	defer staysUnwritten(objects...)()
-	w := newWorkspace(t, config)
+	w := newWorkspace(t, config.String())
 	w.apply()
 	w.plansNothing()
 }

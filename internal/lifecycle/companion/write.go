@@ -51,11 +51,13 @@ func (s Set) Write(ctx context.Context, change Change) ([]Record, error) {
 	if err != nil {
 		return Unconfirmed(change.Records, written), err
 	}
+	var obsolete []Record
 	for _, record := range change.Records {
 		if record.Obsolete = true; !slices.ContainsFunc(written, record.isSameObject) {
-			written = append(written, record)
+			obsolete = append(obsolete, record)
 		}
 	}
+	written = slices.Concat(written, obsolete)
 	if change.DryRun {
 		return written, nil
 	}

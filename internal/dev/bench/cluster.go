@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/tools/workspace"
 )
 
@@ -33,17 +34,19 @@ rules:
 // crdSettling is how long the API server goes on delaying creates after a CRD is installed.
 const crdSettling = 6 * time.Second
 
-// benchCluster is the cluster that every run shares.
+// benchCluster is the cluster that runs share.
 type benchCluster struct {
 	settings
-	cluster  *testcluster.Cluster
-	auditDir string
+	cluster *testcluster.Cluster
+	kubelet *kubelet.Kubelet // nil without an operator
+	dir     string           // for the audit log and the newer peer
 }
 
 // cost is what one run of the CLI took.
 type cost struct {
 	usage
 	elapsed  time.Duration
+	ended    time.Time
 	requests int
 }
 
@@ -54,40 +57,55 @@ type usage struct {
 	cliMemory      uint64
 }
 
-func openBenchCluster(ctx context.Context, s settings) (_ *benchCluster, err error) {
+// withCluster starts a cluster for as long as use runs.
+func withCluster(ctx context.Context, s settings, operated bool, use func(*benchCluster) error) (err error) {
 	b := &benchCluster{settings: s}
-	if b.auditDir, err = os.MkdirTemp("", "kubecr-audit-"); err != nil {
-		return nil, err
+	if b.dir, err = os.MkdirTemp("", "kubecr-bench-"); err != nil {
+		return err
 	}
 	defer func() {
-		if err != nil {
-			_ = os.RemoveAll(b.auditDir)
+		if b.cluster != nil {
+			err = errors.Join(err, b.cluster.Close())
 		}
+		err = errors.Join(err, os.RemoveAll(b.dir))
 	}()
-	policy := filepath.Join(b.auditDir, "policy.yaml")
+	if s.newerPeer != "" {
+		if err := installNewerPeer(s.newerPeer, b.dir); err != nil {
+			return err
+		}
+	}
+	start := b.startAudited
+	if operated {
+		start = b.startOperated
+	}
+	if err := start(ctx); err != nil {
+		return err
+	}
+	time.Sleep(crdSettling)
+	return use(b)
+}
+
+func (b *benchCluster) startAudited(ctx context.Context) (err error) {
+	policy := filepath.Join(b.dir, "policy.yaml")
 	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
-		return nil, err
+		return err
 	}
 	b.cluster, err = testcluster.Start(ctx, testcluster.Options{
 		CRDs:  definition.Definitions(definition.Newest),
 		Flags: map[string]string{"audit-policy-file": policy, "audit-log-path": b.auditLog(), "audit-log-maxsize": "100000"},
 	})
-	if err != nil {
-		return nil, err
-	}
-	time.Sleep(crdSettling)
-	return b, nil
-}
-
-func (b *benchCluster) close() error {
-	return errors.Join(b.cluster.Close(), os.RemoveAll(b.auditDir))
+	return err
 }
 
 func (b *benchCluster) auditLog() string {
-	return filepath.Join(b.auditDir, "requests.log")
+	return filepath.Join(b.dir, "requests.log")
 }
 
+// requestsSoFar counts none beside an operator, whose requests would be mixed in.
 func (b *benchCluster) requestsSoFar() (int, error) {
+	if b.hasOperator() {
+		return 0, nil
+	}
 	lines, err := os.ReadFile(b.auditLog())
 	return bytes.Count(lines, []byte("\n")), err
 }
@@ -116,11 +134,11 @@ func (b *benchCluster) describe(ctx context.Context) (string, error) {
 
 // workspace returns an initialised workspace in which a contender's provider reaches the cluster of kubeconfig.
 func (b *benchCluster) workspace(ctx context.Context, c *contender, kubeconfig string) (*workspace.Workspace, error) {
-	work, err := workspace.New(b.cli, b.plugins, b.peers)
+	work, err := workspace.New(b.cli, b.plugins, b.peers, b.dir)
 	if err != nil {
 		return nil, err
 	}
-	if err = work.Write("provider.tf", c.providerConfig(b.source, kubeconfig)); err == nil {
+	if err = work.Write("provider.tf", c.providerConfig(b.source, kubeconfig, b.hasOperator())); err == nil {
 		err = work.Init(ctx)
 	}
 	if err != nil {
@@ -142,7 +160,7 @@ func (b *benchCluster) measure(ctx context.Context, work *workspace.Workspace, e
 
 	start := time.Now()
 	usage, err := runObserved(command)
-	elapsed := time.Since(start)
+	ended := time.Now()
 	if err == nil && !bytes.Contains(output.Bytes(), []byte(expected)) {
 		err = fmt.Errorf("its output lacks %q", expected)
 	}
@@ -151,5 +169,5 @@ func (b *benchCluster) measure(ctx context.Context, work *workspace.Workspace, e
 		return cost{}, fmt.Errorf("%s %s: %w\n%s", b.cli, args[0], err, output.Bytes()[max(0, output.Len()-shown):])
 	}
 	after, err := b.requestsSoFar()
-	return cost{usage: usage, elapsed: elapsed, requests: after - before}, err
+	return cost{usage: usage, elapsed: ended.Sub(start), ended: ended, requests: after - before}, err
 }

@@ -12,37 +12,54 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/tools/workspace"
 )
 
-// lifeCycle is a case in which each contender creates, plans, updates and destroys a workload.
+// subject is what a life cycle deploys.
+type subject interface {
+	// size counts its workflows, projects or other units.
+	size() int
+	// configure writes a contender's configuration for a revision. It counts the resources in it, and those that the revision edits.
+	configure(work *workspace.Workspace, s settings, c *contender, revision int) (resources, edited int, err error)
+	// verify checks that the cluster holds a revision.
+	verify(ctx context.Context, b *benchCluster, work *workspace.Workspace, c *contender, revision int) error
+}
+
+// lifeCycle is a case in which each contender creates, plans, updates and destroys a subject.
 type lifeCycle struct {
 	name string
-	workload
+	subject
 	roundTrip time.Duration
 	rounds    int
 	small     bool // slow contenders run it too, by default once
 	long      bool // runs only when -cases picks it
+	waits     bool // runs with an operator, and for this provider alone
 }
 
 var lifeCycles = []lifeCycle{
-	{name: "string-1", workload: workflows(1, 4), rounds: 5, small: true},
-	{name: "string-20", workload: workflows(20, 4), rounds: 3, small: true},
-	{name: "string-100", workload: workflows(100, 4), rounds: 3},
-	{name: "string-1000", workload: workflows(1000, 4), rounds: 1, long: true},
-	{name: "string-5x500", workload: workflows(5, 500), rounds: 3},
-	{name: "string-100-30ms", workload: workflows(100, 4), rounds: 3, roundTrip: 30 * time.Millisecond},
-	{name: "object-1", workload: workflows(1, 4).asObject(), rounds: 5},
-	{name: "object-100", workload: workflows(100, 4).asObject(), rounds: 3},
-	{name: "object-5x500", workload: workflows(5, 500).asObject(), rounds: 3},
-	{name: "profile-1", workload: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true},
-	{name: "profile-100", workload: workload{kind: clusterProfile, objects: 100}, rounds: 3},
-	{name: "syncer-1", workload: workload{kind: syncerService, objects: 1}, rounds: 5, small: true},
+	{name: "projects-1", subject: projects(1), rounds: 5},
+	{name: "projects-40", subject: projects(40), rounds: 3},
+	{name: "projects-40-30ms", subject: projects(40), rounds: 3, roundTrip: 30 * time.Millisecond},
+	{name: "projects-1-waiting", subject: projects(1), rounds: 3, waits: true},
+	{name: "projects-40-waiting", subject: projects(40), rounds: 3, waits: true},
+	{name: "string-1", subject: workflows(1, 4), rounds: 5, small: true},
+	{name: "string-20", subject: workflows(20, 4), rounds: 3, small: true},
+	{name: "string-100", subject: workflows(100, 4), rounds: 3},
+	{name: "string-1000", subject: workflows(1000, 4), rounds: 1, long: true},
+	{name: "string-5x500", subject: workflows(5, 500), rounds: 3},
+	{name: "string-100-30ms", subject: workflows(100, 4), rounds: 3, roundTrip: 30 * time.Millisecond},
+	{name: "object-1", subject: workflows(1, 4).asObject(), rounds: 5},
+	{name: "object-100", subject: workflows(100, 4).asObject(), rounds: 3},
+	{name: "object-5x500", subject: workflows(5, 500).asObject(), rounds: 3},
+	{name: "profile-1", subject: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true},
+	{name: "profile-100", subject: workload{kind: clusterProfile, objects: 100}, rounds: 3},
+	{name: "syncer-1", subject: workload{kind: syncerService, objects: 1}, rounds: 5, small: true},
 }
 
 var steps = [...]struct {
 	name     string
 	args     []string
-	expected string // in the output; N is the number of objects
+	expected string // in the output; N is the number of resources that the step acts on
 	revision int    // in the cluster afterwards
 }{
 	{"create", []string{"apply", "-auto-approve"}, "Resources: N added, 0 changed, 0 destroyed", 1},
@@ -55,6 +72,8 @@ var steps = [...]struct {
 type round struct {
 	costs     [len(steps)]cost
 	stateSize int64 // after create
+	// lags are the times from the last pod's readiness to the end of each step that waits for pods.
+	lags [len(steps)]time.Duration
 }
 
 type lifeCycleResult struct {
@@ -67,19 +86,20 @@ func (b *benchCluster) runLifeCycles(ctx context.Context) ([]lifeCycleResult, er
 	var results []lifeCycleResult
 	warm := map[*contender]bool{}
 	for _, c := range lifeCycles {
-		if !b.cases.pick(c.name) || c.long && len(b.cases) == 0 {
+		if !b.cases.pick(c.name) || c.long && len(b.cases) == 0 || c.waits != b.hasOperator() {
 			continue
 		}
 		var entries []lifeCycleResult
 		for _, contender := range contenders {
-			if !b.contenders.pick(contender.name) || contender.slow && !c.small {
+			if !b.contenders.pick(contender.name) || contender.slow && !c.small || c.waits && contender != kubecr ||
+				contender == newerPeer && b.newerPeer == "" {
 				continue
 			}
 			entries = append(entries, lifeCycleResult{lifeCycle: c, contender: contender})
 			// The first run reads a provider from disk, and makes the server build its OpenAPI documents.
-			if !warm[contender] && !b.hold {
+			if !warm[contender] && !b.hold && !c.waits {
 				warm[contender] = true
-				if _, err := b.runRound(ctx, lifeCycle{name: "warm-up", workload: workflows(1, 4)}, contender); err != nil {
+				if _, err := b.runRound(ctx, lifeCycle{name: "warm-up", subject: workflows(1, 4)}, contender); err != nil {
 					return results, fmt.Errorf("warm-up, %s: %w", contender.name, err)
 				}
 			}
@@ -122,22 +142,29 @@ func (b *benchCluster) runRound(ctx context.Context, c lifeCycle, contender *con
 		return round{}, err
 	}
 	defer work.Remove()
-	if err := work.Write("main.tf", contender.resource(c.workload, inputFile("${count.index}"))); err != nil {
-		return round{}, err
-	}
 
 	var result round
 	var times strings.Builder
+	var resources, configured int
 	for i, step := range steps {
-		if step.revision != gone {
-			if err := c.writeInputs(work, contender, step.revision); err != nil {
+		affected, isNewRevision := resources, step.revision > configured
+		if isNewRevision {
+			configured = step.revision
+			if resources, affected, err = c.configure(work, b.settings, contender, step.revision); err != nil {
 				return round{}, err
 			}
 		}
-		if result.costs[i], err = b.measure(ctx, work, strings.Replace(step.expected, "N", strconv.Itoa(c.objects), 1), step.args...); err != nil {
+		if result.costs[i], err = b.measure(ctx, work, strings.Replace(step.expected, "N", strconv.Itoa(affected), 1), step.args...); err != nil {
 			return round{}, fmt.Errorf("%s: %w", step.name, err)
 		}
-		if err := b.verify(ctx, c.workload, contender, step.revision); err != nil {
+		if c.waits && isNewRevision {
+			ready, err := b.lastReady(ctx, c.size(), step.revision)
+			if err != nil {
+				return round{}, fmt.Errorf("after %s: %w", step.name, err)
+			}
+			result.lags[i] = result.costs[i].ended.Sub(ready)
+		}
+		if err := c.verify(ctx, b, work, contender, step.revision); err != nil {
 			return round{}, fmt.Errorf("after %s: %w", step.name, err)
 		}
 		if i == 0 {
@@ -154,7 +181,7 @@ func (b *benchCluster) runRound(ctx context.Context, c lifeCycle, contender *con
 		}
 		fmt.Fprintf(&times, "  %s %.2f s", step.name, result.costs[i].elapsed.Seconds())
 	}
-	log.Printf("%-16s %-20s%s", c.name, contender.name, &times)
+	log.Printf("%-20s %-20s%s", c.name, contender.name, &times)
 	return result, nil
 }
 

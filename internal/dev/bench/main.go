@@ -1,4 +1,4 @@
-// Command bench times this provider and its two peers through the real CLI, against one real
+// Command bench times this provider and its peers through the real CLI, against one real
 // API server, and prints Markdown tables. It checks that each timed step did its work.
 package main
 
@@ -19,6 +19,7 @@ import (
 // settings are the command's flags.
 type settings struct {
 	cli, source, plugins, peers string
+	newerPeer, projects         string
 	cases, contenders           patterns
 	repeats                     int
 	hold                        bool
@@ -30,6 +31,8 @@ func main() {
 	flag.StringVar(&s.source, "source", "", "this provider's namespace/name")
 	flag.StringVar(&s.plugins, "plugins", "", "the filesystem mirror that holds this provider")
 	flag.StringVar(&s.peers, "peers", "", "the filesystem mirror that holds the peers")
+	flag.StringVar(&s.newerPeer, "newer-peer", "", "a `binary` of alekc/kubectl, to run as kubectl_newer")
+	flag.StringVar(&s.projects, "projects", "", "a `folder` of projects with YAML workflows, to take in place of made-up ones")
 	flag.Func("cases", "comma-separated `patterns`, such as 'string-*'. Without any, all but string-1000 run. The cases:\n"+strings.Join(caseNames(), ", "), s.cases.set(caseNames()))
 	flag.Func("contenders", "comma-separated `patterns` out of: "+strings.Join(contenderNames(), ", "), s.contenders.set(contenderNames()))
 	flag.IntVar(&s.repeats, "repeats", 0, "runs to take the median of (default: 1 to 5, by how long a run takes)")
@@ -38,37 +41,42 @@ func main() {
 
 	log.SetFlags(0)
 	if s.source == "" || s.plugins == "" || s.peers == "" || s.repeats < 0 || flag.NArg() > 0 {
-		log.Fatal("usage: make bench ARGS='[-cases PATTERNS] [-contenders PATTERNS] [-repeats N] [-hold]'")
+		log.Fatal("usage: make bench ARGS='[-cases PATTERNS] [-contenders PATTERNS] [-repeats N] [-newer-peer BINARY] [-projects FOLDER] [-hold]'")
 	}
 	if err := run(s); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(s settings) (err error) {
+func run(s settings) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	cluster, err := openBenchCluster(ctx, s)
-	if err != nil {
+	var header string
+	var compared, waited []lifeCycleResult
+	var others []operationResult
+	err := withCluster(ctx, s, false, func(b *benchCluster) (err error) {
+		if header, err = b.describe(ctx); err != nil {
+			return err
+		}
+		if compared, err = b.runLifeCycles(ctx); err != nil {
+			return err
+		}
+		others, err = b.runOperations(ctx)
 		return err
+	})
+	// The operator gets a cluster of its own afterwards, so that it takes no time from the other cases.
+	if err == nil && slices.ContainsFunc(lifeCycles, func(c lifeCycle) bool { return c.waits && s.cases.pick(c.name) }) {
+		err = withCluster(ctx, s, true, func(b *benchCluster) (err error) {
+			waited, err = b.runLifeCycles(ctx)
+			return err
+		})
 	}
-	defer func() { err = errors.Join(err, cluster.close()) }()
-
-	header, err := cluster.describe(ctx)
-	if err != nil {
-		return err
-	}
-	// What was measured before a failure is still printed.
-	lifeCycles, err := cluster.runLifeCycles(ctx)
-	var operations []operationResult
-	if err == nil {
-		operations, err = cluster.runOperations(ctx)
-	}
-	if err == nil && len(lifeCycles)+len(operations) == 0 {
+	if err == nil && len(compared)+len(waited)+len(others) == 0 {
 		return errors.New("none of the chosen contenders runs any of the chosen cases")
 	}
-	fmt.Print(header, timeTable(lifeCycles), costTable(lifeCycles), operationTable(operations))
+	// What was measured before a failure is still printed.
+	fmt.Print(header, timeTable(compared), costTable(compared), waitTable(waited), operationTable(others))
 	return err
 }
 

@@ -160,7 +160,7 @@ func (b *benchCluster) runOperation(ctx context.Context, w workload, s script) (
 	case s.refuses:
 		err = refusesBrokenWorkflow(ctx, work, s)
 	case s.seeded:
-		err = errors.Join(b.verify(ctx, w, kubecr, 1), b.client(w).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
+		err = errors.Join(w.verify(ctx, b, work, kubecr, 1), b.client(w).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
 	}
 	return costs, err
 }

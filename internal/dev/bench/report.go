@@ -30,7 +30,7 @@ func timeTable(results []lifeCycleResult) string {
 func costTable(results []lifeCycleResult) string {
 	var rows [][]string
 	for _, result := range results {
-		objects := float64(result.objects)
+		objects := float64(result.size())
 		rows = append(rows, []string{
 			result.name,
 			result.contender.name,
@@ -43,6 +43,23 @@ func costTable(results []lifeCycleResult) string {
 	}
 	return table("Median costs. Memory is the peak of any step. Four figures are create / plan / update / destroy.",
 		[]string{"Case", "Provider", "State per object, kB", "Provider memory, MB", "CLI memory, MB", "Requests per object", "Provider CPU, s"}, rows)
+}
+
+func waitTable(results []lifeCycleResult) string {
+	var rows [][]string
+	for _, result := range results {
+		row := []string{result.name, strconv.Itoa(len(result.rounds))}
+		for step := range steps {
+			cell := fmt.Sprintf("%.2f", result.median(step, seconds))
+			if lag := median(result.rounds, func(r round) float64 { return r.lags[step].Seconds() }); lag != 0 {
+				cell += fmt.Sprintf(" (%.2f)", lag)
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, row)
+	}
+	return table("Median seconds with an operator. In brackets, from the last pod's readiness to the end of the command.",
+		[]string{"Case", "Runs", "Create", "Plan", "Update", "Destroy"}, rows)
 }
 
 func operationTable(results []operationResult) string {

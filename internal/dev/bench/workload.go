@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -31,6 +32,12 @@ func workflows(objects, states int) workload {
 func (w workload) asObject() workload {
 	w.flowAsObject = true
 	return w
+}
+
+func (w workload) size() int { return w.objects }
+
+func (w workload) configure(work *workspace.Workspace, _ settings, c *contender, revision int) (resources, edited int, err error) {
+	return w.objects, w.objects, errors.Join(work.Write("main.tf", c.resource(w, inputFile("${count.index}"))), w.writeInputs(work, c, revision))
 }
 
 func (w workload) name(index int) string {
@@ -90,8 +97,7 @@ func (b *benchCluster) seed(ctx context.Context, w workload) error {
 // gone is the revision of objects that do not exist.
 const gone = 0
 
-// verify checks that the cluster holds exactly the workload's objects, at a revision.
-func (b *benchCluster) verify(ctx context.Context, w workload, c *contender, revision int) error {
+func (w workload) verify(ctx context.Context, b *benchCluster, _ *workspace.Workspace, c *contender, revision int) error {
 	list, err := b.client(w).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
+	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
+)
+
+// startOperated starts a cluster with an operator, and a platform that builds.
+func (b *benchCluster) startOperated(ctx context.Context) error {
+	operated, err := operator.Start(ctx, definition.Definitions(definition.Newest))
+	if err != nil {
+		return err
+	}
+	b.cluster, b.kubelet = operated.Cluster, operated.Kubelet
+	platform := &unstructured.Unstructured{Object: manifest{
+		"apiVersion": sonataFlow.resource.GroupVersion().String(), "kind": "SonataFlowPlatform",
+		"metadata": manifest{"name": "sonataflow-platform"},
+		"spec":     manifest{"build": manifest{"config": manifest{"registry": manifest{"address": registry}}}},
+	}}
+	platforms := sonataFlow.resource.GroupVersion().WithResource("sonataflowplatforms")
+	_, err = b.cluster.Dynamic.Resource(platforms).Namespace(namespace).Create(ctx, platform, metav1.CreateOptions{})
+	return err
+}
+
+func (b *benchCluster) hasOperator() bool {
+	return b.kubelet != nil
+}
+
+// lastReady checks that each project's one pod runs a revision, and returns when the last became ready.
+func (b *benchCluster) lastReady(ctx context.Context, count, revision int) (last time.Time, err error) {
+	for index := range count {
+		name := projectName(strconv.Itoa(index))
+		pods, err := b.kubelet.Pods(ctx, namespace, name)
+		if err != nil {
+			return last, err
+		}
+		pods = slices.DeleteFunc(pods, func(pod kubelet.Pod) bool { return pod.DeletionTimestamp != nil })
+		if len(pods) != 1 || pods[0].ReadyAt.IsZero() || !strings.Contains(pods[0].File("application.properties"), revisionTag(revision)) {
+			return last, fmt.Errorf("%s does not run revision %d alone", name, revision)
+		}
+		if pods[0].ReadyAt.After(last) {
+			last = pods[0].ReadyAt
+		}
+	}
+	return last, nil
+}

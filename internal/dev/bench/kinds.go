@@ -87,6 +87,21 @@ var syncerService = &kind{
 	},
 }
 
+var platform = &kind{
+	resourceType: "kubecr_sonataflow_platform",
+	resource:     sonataFlow.resource.GroupVersion().WithResource("sonataflowplatforms"),
+	kind:         "SonataFlowPlatform",
+	namespace:    namespace,
+	name:         func(string) string { return "sonataflow-platform" },
+	spec: func(_ workload, _, revision int) manifest {
+		return manifest{"build": manifest{"config": manifest{"registry": manifest{"address": registry + "/" + revisionTag(revision)}}}}
+	},
+	input: func(object manifest) any { return object["spec"].(manifest)["build"] },
+	arguments: func(_ workload, name, input string) string {
+		return fmt.Sprintf("name = %s\nbuild = yamldecode(%s)", name, input)
+	},
+}
+
 // workflow chains groups of four states: a call, a decision and its two branches.
 func workflow(states, index, revision int) manifest {
 	var list []any

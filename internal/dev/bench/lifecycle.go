@@ -51,6 +51,7 @@ var lifeCycles = []lifeCycle{
 	{name: "object-1", subject: workflows(1, 4).asObject(), rounds: 5},
 	{name: "object-100", subject: workflows(100, 4).asObject(), rounds: 3},
 	{name: "object-5x500", subject: workflows(5, 500).asObject(), rounds: 3},
+	{name: "platform-1", subject: workload{kind: platform, objects: 1}, rounds: 5},
 	{name: "profile-1", subject: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true},
 	{name: "profile-100", subject: workload{kind: clusterProfile, objects: 100}, rounds: 3},
 	{name: "syncer-1", subject: workload{kind: syncerService, objects: 1}, rounds: 5, small: true},

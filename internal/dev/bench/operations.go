@@ -19,7 +19,7 @@ import (
 type operation struct {
 	name string
 	workload
-	script func(workload) script
+	script func(workload, settings) script
 }
 
 // script is a command and what it works on.
@@ -28,6 +28,7 @@ type script struct {
 	expected string // in the output
 	config   string
 	query    string // the content of a .tfquery.hcl file
+	folders  bool   // each workflow is a project's folder
 	seeded   bool   // the objects exist beforehand
 	refuses  bool   // the command must fail once a workflow is broken
 }
@@ -36,6 +37,8 @@ var operations = []operation{
 	{"validate-1", workflows(1, 4), validate},
 	{"validate-100", workflows(100, 4), validate},
 	{"validate-5x500", workflows(5, 500), validate},
+	{"validate-projects-1", workflows(1, 4), validateProjects},
+	{"validate-projects-40", workflows(40, 4), validateProjects},
 	{"import-1", workflows(1, 4), importBlocks},
 	{"import-100", workflows(100, 4), importBlocks},
 	{"import-5x500", workflows(5, 500), importBlocks},
@@ -45,6 +48,10 @@ var operations = []operation{
 	{"list-profiles-5000", workload{kind: clusterProfile, objects: 5000}, list},
 	{"query-10", workflows(10, 4), query},
 	{"query-1000", workflows(1000, 4), query},
+	{"manifest-projects-1", workflows(1, 4), renderProjects},
+	{"manifest-projects-40", workflows(40, 4), renderProjects},
+	{"run-4", workflows(1, 4), simulate},
+	{"run-500", workflows(1, 500), simulate},
 	{"diagram-4", workflows(1, 4), diagram},
 	{"diagram-500", workflows(1, 500), diagram},
 }
@@ -59,7 +66,7 @@ func eachResource(w workload, also func(index int) string) string {
 	return config.String()
 }
 
-func validate(w workload) script {
+func validate(w workload, _ settings) script {
 	return script{
 		args:     []string{"validate"},
 		expected: "The configuration is valid.",
@@ -68,7 +75,47 @@ func validate(w workload) script {
 	}
 }
 
-func importBlocks(w workload) script {
+func validateProjects(w workload, s settings) script {
+	validation := validate(w, s)
+	validation.config, validation.folders = "", true
+	for index := range w.objects {
+		validation.config += fmt.Sprintf("resource %q %q {\n%s}\n", w.kind.resourceType, w.name(index), s.projectConfig(strconv.Itoa(index)))
+	}
+	return validation
+}
+
+func renderProjects(w workload, s settings) script {
+	return script{
+		args:     []string{"plan"},
+		expected: fmt.Sprintf("rendered = %d\n", w.objects),
+		config: fmt.Sprintf(`data "kubecr_sonataflow_manifest" "all" {
+			count = %d
+			%s
+		}
+		output "rendered" {
+			value = length([for m in data.kubecr_sonataflow_manifest.all : 1 if strcontains(nonsensitive(m.yaml), "benchmark=")])
+		}
+		`, w.objects, s.projectConfig("${count.index}")),
+		folders: true,
+	}
+}
+
+// simulate takes the longer branch of each decision.
+func simulate(w workload, _ settings) script {
+	return script{
+		args:     []string{"plan"},
+		expected: fmt.Sprintf("visited = %d\n", w.states),
+		config: fmt.Sprintf(`output "visited" {
+			value = length(provider::kubecr::workflow_run(%s, {
+				input     = { risk = [for i in range(%d) : 1] }
+				functions = { charge = [{ result = { charged = true } }] }
+			}).path)
+		}
+		`, inputFile("0"), w.states/4),
+	}
+}
+
+func importBlocks(w workload, _ settings) script {
 	return script{
 		args:     []string{"apply", "-auto-approve"},
 		expected: fmt.Sprintf("Resources: %d imported, 0 added", w.objects),
@@ -79,7 +126,7 @@ func importBlocks(w workload) script {
 	}
 }
 
-func list(w workload) script {
+func list(w workload, _ settings) script {
 	return script{
 		args:     []string{"plan"},
 		expected: fmt.Sprintf("found = %d\n", w.objects),
@@ -88,7 +135,7 @@ func list(w workload) script {
 	}
 }
 
-func query(w workload) script {
+func query(w workload, _ settings) script {
 	return script{
 		args:     []string{"query", "-json"},
 		expected: fmt.Sprintf(`"total":%d}`, w.objects),
@@ -97,7 +144,7 @@ func query(w workload) script {
 	}
 }
 
-func diagram(w workload) script {
+func diagram(w workload, _ settings) script {
 	return script{
 		args:     []string{"plan"},
 		expected: fmt.Sprintf("Ship%d", w.states/4-1),
@@ -116,7 +163,7 @@ func (b *benchCluster) runOperations(ctx context.Context) ([]operationResult, er
 		if !b.cases.pick(o.name) || !b.contenders.pick(kubecr.name) {
 			continue
 		}
-		script := o.script(o.workload)
+		script := o.script(o.workload, b.settings)
 		if script.query != "" && b.cli == "tofu" {
 			log.Printf("%-20s skipped: OpenTofu has no query command", o.name)
 			continue
@@ -139,6 +186,11 @@ func (b *benchCluster) runOperation(ctx context.Context, w workload, s script) (
 	defer work.Remove()
 	if err := errors.Join(work.Write("main.tf", s.config), work.Write("main.tfquery.hcl", s.query), w.writeInputs(work, kubecr, 1)); err != nil {
 		return nil, err
+	}
+	if s.folders {
+		if err := projects(w.objects).writeFolders(work, b.settings, 1); err != nil {
+			return nil, err
+		}
 	}
 	if s.seeded {
 		if err := b.seed(ctx, w); err != nil {
@@ -167,7 +219,11 @@ func (b *benchCluster) runOperation(ctx context.Context, w workload, s script) (
 
 // refusesBrokenWorkflow shows that the timed command did look at the workflows.
 func refusesBrokenWorkflow(ctx context.Context, work *workspace.Workspace, s script) error {
-	if err := work.Write("0.yaml", "{start: Only, states: [{name: Only, type: inject, data: {}, transition: Nowhere}]}"); err != nil {
+	name := "0.yaml"
+	if s.folders {
+		name = filepath.Join(projectName("0"), filepath.Base(workflowsIn(filepath.Join(work.Dir, projectName("0")))[0]))
+	}
+	if err := work.Write(name, "{start: Only, states: [{name: Only, type: inject, data: {}, transition: Nowhere}]}"); err != nil {
 		return err
 	}
 	if output, err := work.Command(ctx, s.args...).CombinedOutput(); err == nil || !strings.Contains(string(output), "Nowhere") {

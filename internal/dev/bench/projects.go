@@ -106,7 +106,7 @@ func (s settings) projectFiles(index int) (fs.FS, error) {
 // revise marks the workflow and the properties with a revision. Blank lines make
 // each copy of a specification differ, so that no cache can serve one project with another's result.
 func revise(dir string, index, revision int) error {
-	flows, _ := filepath.Glob(filepath.Join(dir, "*.sw.y*ml"))
+	flows := workflowsIn(dir)
 	if len(flows) != 1 {
 		return fmt.Errorf("%s needs one workflow in YAML", filepath.Base(dir))
 	}
@@ -125,6 +125,11 @@ func revise(dir string, index, revision int) error {
 		}
 	}
 	return nil
+}
+
+func workflowsIn(dir string) []string {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.sw.y*ml")) // The pattern is well formed.
+	return paths
 }
 
 // objects returns the ConfigMaps, the Secrets and the SonataFlows that the workspace's folders stand for.

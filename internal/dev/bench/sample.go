@@ -30,8 +30,8 @@ func sampleProject(index int) fstest.MapFS {
 		files[name] = &fstest.MapFile{Data: content}
 	}
 
-	functions := []any{manifest{"name": "charge", "type": "expression", "operation": "{charged: .amount}"}}
-	properties := "quarkus.log.level=INFO\nquarkus.kogito.devservices.enabled=false\nkie.flyway.enabled=true\n"
+	functions := []any{manifest{"name": "charge", "type": "custom", "operation": "rest:post:/charge"}}
+	properties := "quarkus.log.level=INFO\nquarkus.kogito.devservices.enabled=false\nkogito.sw.functions.charge.host=payments\n"
 	for i, kilobytes := range size.specs {
 		service := fmt.Sprintf("service%d", i)
 		text, err := yaml.Marshal(specification(service, index, kilobytes))

@@ -8,9 +8,6 @@ import (
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
@@ -23,14 +20,7 @@ func (b *benchCluster) startOperated(ctx context.Context) error {
 		return err
 	}
 	b.cluster, b.kubelet = operated.Cluster, operated.Kubelet
-	platform := &unstructured.Unstructured{Object: manifest{
-		"apiVersion": sonataFlow.resource.GroupVersion().String(), "kind": "SonataFlowPlatform",
-		"metadata": manifest{"name": "sonataflow-platform"},
-		"spec":     manifest{"build": manifest{"config": manifest{"registry": manifest{"address": registry}}}},
-	}}
-	platforms := sonataFlow.resource.GroupVersion().WithResource("sonataflowplatforms")
-	_, err = b.cluster.Dynamic.Resource(platforms).Namespace(namespace).Create(ctx, platform, metav1.CreateOptions{})
-	return err
+	return b.seed(ctx, workload{kind: platform, objects: 1})
 }
 
 func (b *benchCluster) hasOperator() bool {

@@ -83,11 +83,12 @@ func commonFindings(root map[string]any, options Options) []finding.Finding {
 type checker struct {
 	Options
 	// isFile says that the workflow has an id, and so may be the very file that is built into an image.
-	isFile   bool
-	workflow *model.Workflow
-	catalogs catalogs
-	parsed   map[string]parsed
-	called   map[*model.Function]bool
+	isFile      bool
+	workflow    *model.Workflow
+	catalogs    catalogs
+	parsed      map[string]parsed
+	parsedBytes int
+	called      map[*model.Function]bool
 
 	findings  []finding.Finding
 	ignored   []*ignoredUse

@@ -17,11 +17,16 @@ type parsed struct {
 	err error
 }
 
+// maxKeptBytes limits the code whose syntax trees are kept, at up to 200 times its size.
+const maxKeptBytes = 256 << 10
+
 func (c *checker) parse(code string) parsed {
 	result, known := c.parsed[code]
 	if !known {
 		result.Expression, result.err = jq.Parse(code)
-		c.parsed[code] = result
+		if c.parsedBytes += len(code); c.parsedBytes <= maxKeptBytes {
+			c.parsed[code] = result
+		}
 	}
 	return result
 }

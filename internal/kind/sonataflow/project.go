@@ -27,7 +27,7 @@ var projectRules = &kind.ProjectRules{
 		},
 		{Name: propertiesArgument, Type: kind.StringMap, Doc: "Properties that are added to `application.properties`, or replace those in it."},
 		{
-			Name: secretsArgument, Type: kind.StringMap, WriteOnly: true, Sensitive: true,
+			Name: secretsArgument, Type: kind.StringMap, WriteOnly: true,
 			Doc: "Secret properties that are added to `secret.properties`, or replace those in it. They go to the Secret `NAME-secrets`, " +
 				"and are in no state or plan.",
 		},

@@ -22,6 +22,8 @@ type Ref struct {
 	NextVersion string
 	Namespace   string
 	Name        string
+	// Label, if set, is a key that the object is likely to have. A list that stands in for its read asks for those that do.
+	Label string
 }
 
 // String returns namespace/name, or the name alone.

@@ -45,7 +45,7 @@ type recentObject struct {
 func (r *recentObjects) namespace(ref Ref) *recentNamespace {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	ref.Name = ""
+	ref.Name, ref.Label = "", ""
 	if r.namespaces == nil {
 		r.namespaces = map[Ref]*recentNamespace{}
 	}
@@ -98,7 +98,8 @@ func (c *Client) fetchPage(ctx context.Context, n *recentNamespace, ref Ref) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timing.Attempt)
 	defer cancel()
-	body, err := within(session.rest.Get(), c.served(ref)).Param("limit", strconv.Itoa(pageSize)).Param("continue", n.next).Do(ctx).Raw()
+	body, err := within(session.rest.Get(), c.served(ref)).
+		Param("labelSelector", ref.Label).Param("limit", strconv.Itoa(pageSize)).Param("continue", n.next).Do(ctx).Raw()
 	var page metav1.List
 	if err != nil || json.Unmarshal(body, &page) != nil {
 		return

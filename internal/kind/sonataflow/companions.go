@@ -21,6 +21,7 @@ const (
 	propertiesKey    = "application.properties"
 	propertiesSuffix = "-props"
 	secretsSuffix    = "-secrets"
+	workflowLabel    = "sonataflow.org/workflow-app"
 )
 
 // A change to a companion in one of these roles makes the rollout take it to the pods.
@@ -35,7 +36,7 @@ var (
 	envPath        = []string{"spec", "podTemplate", "container", "env"}
 )
 
-var usage = companion.Usage{Roles: []string{filesRole, propertiesRole, secretsRole}, References: referencesTo, InUse: inUse}
+var usage = companion.Usage{Roles: []string{filesRole, propertiesRole, secretsRole}, Label: workflowLabel, References: referencesTo, InUse: inUse}
 
 func companionsOf(loaded *project.Project, prior, config kind.Arguments) []companion.Spec {
 	name := tree.At[string](config, "name")
@@ -63,7 +64,7 @@ func companionsOf(loaded *project.Project, prior, config kind.Arguments) []compa
 	}
 	for i := range specs {
 		if validation.IsValidLabelValue(name) == nil {
-			specs[i].Labels = kind.Object{"app": name, "sonataflow.org/workflow-app": name}
+			specs[i].Labels = kind.Object{"app": name, workflowLabel: name}
 		}
 	}
 	return specs

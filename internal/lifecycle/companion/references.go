@@ -18,6 +18,8 @@ type Reference struct {
 // Usage tells how the owners of one kind use their companions.
 type Usage struct {
 	Roles []string
+	// Label is the key of a label that companions have, which spares a refresh the namespace's other ConfigMaps.
+	Label string
 	// References returns the items that an owner needs for a companion.
 	References func(Record) []Reference
 	// InUse returns the slot and the name of each object that an owner uses, whoever made it.

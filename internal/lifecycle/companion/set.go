@@ -36,7 +36,7 @@ func each(count int, do func(i int) error) error {
 }
 
 func (s Set) object(slot Slot, name string) lifecycle.Object {
-	ref := cluster.Ref{Resource: slot.resource(), Namespace: s.Owner.Namespace, Name: name}
+	ref := cluster.Ref{Resource: slot.resource(), Namespace: s.Owner.Namespace, Name: name, Label: s.Usage.Label}
 	return lifecycle.Object{Client: s.Client, Ref: ref, Schema: objectSchema}
 }
 

@@ -157,8 +157,12 @@ func (s Set) find(ctx context.Context, change Change, spec Spec, prior Record) (
 		configured := s.Usage.namesInUse(change.Configured, spec.Slot)
 		names = append(slices.DeleteFunc(inUse, func(name string) bool { return slices.Contains(configured, name) }), spec.Name)
 	}
+	read := s.Client.Get
+	if change.DryRun {
+		read = s.Client.Recent // The refresh has just read it.
+	}
 	for _, name := range names {
-		live, err := s.Client.Get(ctx, s.object(spec.Slot, name).Ref)
+		live, err := read(ctx, s.object(spec.Slot, name).Ref)
 		switch {
 		case cluster.IsGone(err):
 		case err != nil:

@@ -66,6 +66,12 @@ func (e *Engine) refresh(ctx context.Context, r *report, prior Instance, live ki
 		live := r.asWritten(prior.State, ours, live)
 		maps.Copy(result.Set, k.Drift(prior.State, configured, tree.At[kind.Object](k.Schema().Observe(ours, live)), live))
 	}
+	if text, ok := cmp.Or(result.Set[k.MainKey], prior.State[k.MainKey]).(string); ok && k.Document != nil {
+		// Also without drift, since the plan that follows may be of an edit.
+		if compact := k.Document.Compact(text); compact != "" {
+			result.Set[k.MainKey] = compact
+		}
+	}
 	maps.Copy(result.Set, r.outputs(prior.State, ours, live))
 	for name, value := range expectedOutputs(k, prior.State) {
 		// The state may hold an earlier text of the configuration that the value was planned from.

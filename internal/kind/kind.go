@@ -140,6 +140,8 @@ type DocumentRules struct {
 	SameMeaning func(prior, config Arguments, imported bool) bool
 	// ToText turns the document in args, which an import or a move found, into text.
 	ToText func(args Arguments)
+	// Compact returns another text of the same meaning for one that Terraform could not show a change to, or else "".
+	Compact func(text string) string
 }
 
 // Output is a computed attribute.

@@ -215,3 +215,21 @@ func TestWhatIsRemovedAfterAnImportLeavesAndOthersFieldsStay(t *testing.T) {
 	}
 	w.plansNothing()
 }
+
+func TestAVeryLongFlowIsNotComparedLineByLine(t *testing.T) {
+	t.Parallel()
+	namespace := shared.Namespace(t)
+	long := editedWorkflow + strings.Repeat("#\n", 10_000)
+	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+workflowBlock(namespace, "long", `file("flow.yaml")`, ""))
+	w.write("flow.yaml", long)
+	w.apply()
+	w.plansNothing()
+
+	w.write("flow.yaml", strings.Replace(long, "hello", "edited", 1))
+	contains(t, w.apply(), "jsonencode(", "message: edited", "1 changed")
+
+	live := objectIn(t, shared, sonataflow.Kind, namespace, "long")
+	live.patch("someone", `{"spec": {"flow": {"keepActive": true}}}`)
+	contains(t, w.apply(), "jsonencode(", "keepActive", "1 changed")
+	equalJSON(t, live.get("spec", "flow", "keepActive"), "null")
+}

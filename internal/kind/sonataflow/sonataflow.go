@@ -31,6 +31,7 @@ var Kind = &kind.Kind{
 		Language:    crd.Language{Same: stored.Same, Holds: stored.Holds},
 		SameMeaning: sameFlow,
 		ToText:      flowToText,
+		Compact:     compactFlow,
 	},
 	Project:      projectRules,
 	FindingNames: findingNames,

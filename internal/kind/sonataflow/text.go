@@ -1,8 +1,10 @@
 package sonataflow
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -61,6 +63,20 @@ func flowToText(args kind.Arguments) {
 			args["flow"] = text
 		}
 	}
+}
+
+// maxDiffLines is the longest YAML that stays in state. To show a change, Terraform pairs each line of one text
+// with each line of the other, unless one is JSON. That takes 800 MB for 10,000 lines, and 20 GB for 50,000.
+const maxDiffLines = 10_000
+
+func compactFlow(text string) string {
+	if strings.Count(text, "\n") <= maxDiffLines || json.Valid([]byte(text)) {
+		return ""
+	}
+	if document := loadFlow(text).document; document != nil {
+		return document.JSON()
+	}
+	return ""
 }
 
 // opensWithFor reports whether value has an object whose first key HCL would read as a for expression.

@@ -33,8 +33,8 @@ type File struct {
 	Path string
 	// Key is the file's name, unless Kubernetes forbids that and nothing refers to it.
 	Key string
-	// Text is UTF-8 with no byte order mark, and with \n between its lines. Digest is its SHA-256.
-	Text, Digest string
+	// Text is UTF-8 with no byte order mark, and with \n between its lines.
+	Text string
 }
 
 // layOut groups the files by folder, since a ConfigMap's keys cannot hold a slash.
@@ -89,7 +89,6 @@ func (f *file) entry() (File, error) {
 		return File{}, errors.New("has a name that a ConfigMap cannot hold. Rename it, with only letters from a to z, digits, -, _ and dots")
 	}
 	if len(f.text) <= maxConfigMapBytes {
-		entry.Digest = f.digest()
 		return entry, nil
 	}
 	parts, fits := f.parts, false
@@ -102,7 +101,6 @@ func (f *file) entry() (File, error) {
 	if !fits {
 		return File{}, errors.New("is larger than the 1 MiB that a ConfigMap holds, even when cut down to the parts in use. Split it, or build an image and use the profile gitops")
 	}
-	entry.Digest = digest(entry.Text)
 	return entry, nil
 }
 

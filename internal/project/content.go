@@ -24,17 +24,15 @@ var contents sync.Map
 
 // content is a file's text, and what is derived from it when first asked for.
 type content struct {
-	text   string
-	digest func() string
-	parse  func() (*document.Node, *finding.Finding)
-	load   func() (*workflow.Document, []finding.Finding)
+	text  string
+	parse func() (*document.Node, *finding.Finding)
+	load  func() (*workflow.Document, []finding.Finding)
 	// linked lists the other files that its $refs name.
 	linked func() []string
 }
 
 func newContent(text string) *content {
 	c := &content{text: text}
-	c.digest = sync.OnceValue(func() string { return digest(text) })
 	c.parse = sync.OnceValues(func() (*document.Node, *finding.Finding) { return document.Parse(text) })
 	c.load = sync.OnceValues(func() (*workflow.Document, []finding.Finding) { return workflow.Load(text) })
 	c.linked = sync.OnceValue(func() []string { return linkedFiles(c.root()) })

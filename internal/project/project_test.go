@@ -248,7 +248,7 @@ func TestAFileIsParsedOnceUntilItChanges(t *testing.T) {
 	must(t, os.Chtimes(name, before.ModTime(), before.ModTime()))
 	edited := mustLoad(t, preview(dirs[0]))
 	expect(t, edited.Check(), "error operation-unknown")
-	if edited.ConfigMaps[1].Files[0].Digest == projects[0].ConfigMaps[1].Files[0].Digest {
-		t.Error("the digest has not changed")
+	if edited.ConfigMaps[1].Files[0].Text == projects[0].ConfigMaps[1].Files[0].Text {
+		t.Error("the text has not changed")
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 func TestCheckCatchesAStepThatDidNotDoItsWork(t *testing.T) {
@@ -35,6 +37,34 @@ func TestCheckCatchesAStepThatDidNotDoItsWork(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			if err := w.check(test.objects, test.revision, test.lossy); (err == nil) != test.passes {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestCheckCatchesAProjectThatWasNotDeployed(t *testing.T) {
+	notFound := apierrors.NewNotFound(schema.GroupResource{}, "")
+	files := func(text string) manifest { return manifest{"data": manifest{"a.yaml": text}} }
+	flow := func(revision int) manifest {
+		return manifest{"spec": manifest{"flow": manifest{"metadata": manifest{"benchmark": revisionTag(revision)}}}}
+	}
+	for name, test := range map[string]struct {
+		want, live manifest
+		readErr    error
+		revision   int
+		passes     bool
+	}{
+		"the same files pass":          {want: files("a"), live: files("a"), revision: 1, passes: true},
+		"a destroy passes":             {readErr: notFound, revision: gone, passes: true},
+		"a missing object fails":       {readErr: notFound, revision: 1},
+		"an object left behind fails":  {want: files("a"), live: files("a"), revision: gone},
+		"another text fails":           {want: files("a"), live: files("b"), revision: 1},
+		"a folder with no edit fails":  {want: flow(1), live: flow(1), revision: 2},
+		"an update with no edit fails": {want: flow(2), live: flow(1), revision: 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if err := checkProjectObject(test.want, &unstructured.Unstructured{Object: test.live}, test.readErr, test.revision); (err == nil) != test.passes {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -165,6 +165,11 @@ func (b *benchCluster) runRound(ctx context.Context, c lifeCycle, contender *con
 			}
 			result.lags[i] = result.costs[i].ended.Sub(ready)
 		}
+		if c.waits && step.revision == gone {
+			if err := b.awaitCleanUp(ctx); err != nil {
+				return round{}, fmt.Errorf("after %s: %w", step.name, err)
+			}
+		}
 		if err := c.verify(ctx, b, work, contender, step.revision); err != nil {
 			return round{}, fmt.Errorf("after %s: %w", step.name, err)
 		}

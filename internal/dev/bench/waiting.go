@@ -8,6 +8,10 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/definition"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
@@ -25,6 +29,19 @@ func (b *benchCluster) startOperated(ctx context.Context) error {
 
 func (b *benchCluster) hasOperator() bool {
 	return b.kubelet != nil
+}
+
+// awaitCleanUp gives the garbage collector time for what the operator has made, which may be a new NAME-props.
+func (b *benchCluster) awaitCleanUp(ctx context.Context) error {
+	return wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, time.Minute, false, func(ctx context.Context) (bool, error) {
+		core := b.cluster.Typed.CoreV1()
+		pods, err := core.Pods(namespace).List(ctx, metav1.ListOptions{LabelSelector: "app"})
+		if err != nil {
+			return false, err
+		}
+		configMaps, err := core.ConfigMaps(namespace).List(ctx, metav1.ListOptions{})
+		return err == nil && len(pods.Items) == 0 && !slices.ContainsFunc(configMaps.Items, func(c corev1.ConfigMap) bool { return c.OwnerReferences != nil }), err
+	})
 }
 
 // lastReady checks that each project's one pod runs a revision, and returns when the last became ready.

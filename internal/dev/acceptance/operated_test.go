@@ -160,7 +160,7 @@ func (o *operated) applyFails() string {
 	o.t.Helper()
 	patient := o.timing.Wait
 	defer func() { o.timing.Wait = patient }()
-	o.timing.Wait.Stuck, o.timing.Wait.Report = shortPatience, shortPatience
+	o.timing.Wait.Stuck, o.timing.Wait.Report, o.timing.Wait.Settle = shortPatience, shortPatience, shortPatience
 	o.save()
 	return o.fails("apply", "-auto-approve", "-parallelism=20")
 }

@@ -25,7 +25,8 @@ func TestLiveWheneverARandomWalkIsGreen(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	o := newOperated(t)
-	o.timing.Wait.Stuck = shortPatience
+	// A dev pod crashes on a new flow a moment after it has been passed on.
+	o.timing.Wait.Stuck, o.timing.Wait.Settle = shortPatience, shortPatience/2
 	o.createFiles("specs", "more-specs")
 	o.createSecret("database")
 	names := strings.Fields("a b c d e f")

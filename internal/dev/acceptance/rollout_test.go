@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -274,4 +275,17 @@ func TestLiveAfterAReplacement(t *testing.T) {
 		t.Fatal(output)
 	}
 	o.runs("orders")
+}
+
+func TestLiveAfterTheOperatorRecreatesABuildAsItWas(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	o.createSecret("database")
+	orders := o.add("orders", "preview")
+	o.goesLive()
+	// To the provider, that is the same as a delete that has no effect.
+	o.Inject(faultproxy.Nth(1, calling("orders", "DELETE sonataflowbuilds")),
+		faultproxy.Respond(http.StatusOK, "application/json", `{"apiVersion": "v1", "kind": "Status", "status": "Success"}`))
+	orders.database = "database"
+	o.goesLive()
 }

@@ -39,9 +39,12 @@ func (f *follower) startBuild(ref cluster.Ref, build cluster.Object) readiness.S
 	failed := slices.Contains([]string{"Failed", "Error", "Interrupted"}, phase)
 	request := cluster.Annotation(f.live, rebuildAnnotation)
 	switch outdated := request != "" && cluster.Annotation(build, rebuildAnnotation) != request; {
-	case outdated && !f.deletedBuild && !f.suitsPersistence(build):
-		var status readiness.Status
-		status, f.deletedBuild = f.Delete("recreate the build for a change of persistence", ref, build)
+	case outdated && f.deletedBuilds < maxRemovals && !f.suitsPersistence(build):
+		// A pass of the operator that began before the edit may recreate it as it was.
+		status, pushed := f.Delete("recreate the build for a change of persistence", ref, build)
+		if pushed {
+			f.deletedBuilds++
+		}
 		return status
 	case outdated && !failed && phase != "Succeeded" && tree.Get(build, "status", "innerBuild", "kind") == "Build":
 		return readiness.WaitingFor("the previous version's build to end, because on OpenShift a restart would only rejoin it")

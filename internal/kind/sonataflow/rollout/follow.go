@@ -14,9 +14,10 @@ type follower struct {
 	*readiness.Wait
 	live cluster.Object
 
-	// These are set once the wait has made the push.
-	clearedConditions, deletedBuild, deletedDeployment bool
-	leftovers                                          LeftoverRemover
+	// These record the pushes that the wait has made.
+	clearedConditions, deletedDeployment bool
+	deletedBuilds                        int
+	leftovers                            LeftoverRemover
 	// mayRetryBuild is set until the wait has seen or started a build that had not failed.
 	mayRetryBuild bool
 	// runs holds the builds seen since the last push.

@@ -18,7 +18,7 @@ var podDefaults = cluster.Object{
 // notLeftOver are the keys of a pod's spec that the operator replaces as a whole, and those that Knative adds to it.
 var notLeftOver = []string{"containers", "volumes", "containerConcurrency", "idleTimeoutSeconds", "responseStartTimeoutSeconds", "timeoutSeconds"}
 
-// maxRemovals allows for an operator that puts a field back from its cache, and ends a fight with one that wants it.
+// maxRemovals allows for an operator that puts something back from its cache, and ends a fight with one that wants it.
 const maxRemovals = 3
 
 // LeftoverRemover takes the pod-level fields that a podTemplate no longer has off one workload, during one wait.

@@ -1,7 +1,10 @@
 package acceptance
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,7 +45,7 @@ func TestLiveTheWalkThrough(t *testing.T) {
 	o.hadNoOutage()
 
 	w.follow(cleanUp)
-	o.hasCompanions("sonataflow-shipping-builder") // The operator makes that one, and gives it no owner.
+	lacks(t, fmt.Sprint(slices.Collect(maps.Keys(o.companions()))), "shipping-props", "shipping-secrets", "shipping-resources")
 }
 
 // follow does what a page's code blocks say, as a reader would.

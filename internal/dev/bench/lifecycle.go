@@ -32,29 +32,30 @@ type lifeCycle struct {
 	roundTrip time.Duration
 	rounds    int
 	small     bool // slow contenders run it too, by default once
-	long      bool // runs only when -cases picks it
+	peersOnce bool // a peer takes a minute, so by default it runs once
+	extra     bool // runs only when -cases picks it
 	waits     bool // runs with an operator, and for this provider alone
 }
 
 var lifeCycles = []lifeCycle{
 	{name: "projects-1", subject: projects(1), rounds: 5},
-	{name: "projects-40", subject: projects(40), rounds: 3},
-	{name: "projects-40-30ms", subject: projects(40), rounds: 3, roundTrip: 30 * time.Millisecond},
+	{name: "projects-40", subject: projects(40), rounds: 3, peersOnce: true},
+	{name: "projects-40-30ms", subject: projects(40), rounds: 3, peersOnce: true, roundTrip: 30 * time.Millisecond, extra: true},
 	{name: "projects-1-waiting", subject: projects(1), rounds: 3, waits: true},
 	{name: "projects-40-waiting", subject: projects(40), rounds: 3, waits: true},
 	{name: "string-1", subject: workflows(1, 4), rounds: 5, small: true},
-	{name: "string-20", subject: workflows(20, 4), rounds: 3, small: true},
+	{name: "string-20", subject: workflows(20, 4), rounds: 3, small: true, extra: true},
 	{name: "string-100", subject: workflows(100, 4), rounds: 3},
-	{name: "string-1000", subject: workflows(1000, 4), rounds: 1, long: true},
+	{name: "string-1000", subject: workflows(1000, 4), rounds: 1, extra: true},
 	{name: "string-5x500", subject: workflows(5, 500), rounds: 3},
 	{name: "string-100-30ms", subject: workflows(100, 4), rounds: 3, roundTrip: 30 * time.Millisecond},
-	{name: "object-1", subject: workflows(1, 4).asObject(), rounds: 5},
-	{name: "object-100", subject: workflows(100, 4).asObject(), rounds: 3},
+	{name: "object-1", subject: workflows(1, 4).asObject(), rounds: 5, extra: true},
+	{name: "object-100", subject: workflows(100, 4).asObject(), rounds: 3, extra: true},
 	{name: "object-5x500", subject: workflows(5, 500).asObject(), rounds: 3},
-	{name: "platform-1", subject: workload{kind: platform, objects: 1}, rounds: 5},
-	{name: "profile-1", subject: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true},
-	{name: "profile-100", subject: workload{kind: clusterProfile, objects: 100}, rounds: 3},
-	{name: "syncer-1", subject: workload{kind: syncerService, objects: 1}, rounds: 5, small: true},
+	{name: "platform-1", subject: workload{kind: platform, objects: 1}, rounds: 5, extra: true},
+	{name: "profile-1", subject: workload{kind: clusterProfile, objects: 1}, rounds: 5, small: true, extra: true},
+	{name: "profile-100", subject: workload{kind: clusterProfile, objects: 100}, rounds: 3, extra: true},
+	{name: "syncer-1", subject: workload{kind: syncerService, objects: 1}, rounds: 5, small: true, extra: true},
 }
 
 var steps = [...]struct {
@@ -87,7 +88,7 @@ func (b *benchCluster) runLifeCycles(ctx context.Context) ([]lifeCycleResult, er
 	var results []lifeCycleResult
 	warm := map[*contender]bool{}
 	for _, c := range lifeCycles {
-		if !b.cases.pick(c.name) || c.long && len(b.cases) == 0 || c.waits != b.hasOperator() {
+		if !b.cases.pick(c.name) || c.extra && len(b.cases) == 0 || c.waits != b.hasOperator() {
 			continue
 		}
 		var entries []lifeCycleResult
@@ -119,7 +120,7 @@ func (b *benchCluster) interleave(ctx context.Context, c lifeCycle, entries []li
 	for number := range b.rounds(c.rounds) {
 		for turn := range entries {
 			entry := &entries[(number+turn)%len(entries)]
-			if entry.contender.slow && number >= b.rounds(1) {
+			if once := entry.contender.slow || c.peersOnce && entry.contender != kubecr; once && number >= b.rounds(1) {
 				continue
 			}
 			round, err := b.runRound(ctx, c, entry.contender)

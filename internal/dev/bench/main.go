@@ -33,7 +33,7 @@ func main() {
 	flag.StringVar(&s.peers, "peers", "", "the filesystem mirror that holds the peers")
 	flag.StringVar(&s.newerPeer, "newer-peer", "", "a `binary` of alekc/kubectl, to run as kubectl_newer")
 	flag.StringVar(&s.projects, "projects", "", "a `folder` of projects with YAML workflows, to take in place of made-up ones")
-	flag.Func("cases", "comma-separated `patterns`, such as 'string-*'. Without any, all but string-1000 run. The cases:\n"+strings.Join(caseNames(), ", "), s.cases.set(caseNames()))
+	flag.Func("cases", "comma-separated `patterns`, such as 'string-*'. Without any, those of the performance guide run. The cases:\n"+strings.Join(caseNames(), ", "), s.cases.set(caseNames()))
 	flag.Func("contenders", "comma-separated `patterns` out of: "+strings.Join(contenderNames(), ", "), s.contenders.set(contenderNames()))
 	flag.IntVar(&s.repeats, "repeats", 0, "runs to take the median of (default: 1 to 5, by how long a run takes)")
 	flag.BoolVar(&s.hold, "hold", false, "stop after the first create and keep its workspace and cluster until interrupted, for profiling")

@@ -84,6 +84,16 @@ func TestRecent(t *testing.T) {
 		b.rename(b.client, "eu009", "new")
 		wantDisplayName(t, b.recent("eu009"), "new")
 	})
+	t.Run("lists only what has the label, and reads the rest one by one", func(t *testing.T) {
+		b := newBed(t, patient)
+		for _, name := range b.seedMany(10) {
+			ref := b.ref(name)
+			ref.Label = "absent"
+			_, err := b.client.Recent(t.Context(), ref)
+			wantError(t, err, nil)
+		}
+		b.wantRequests(10 + 1)
+	})
 	t.Run("does not serve an object from before a delete", func(t *testing.T) {
 		b := listed(t)
 		_, err := b.client.Delete(t.Context(), b.ref("eu009"), cluster.UID(b.recent("eu009")))

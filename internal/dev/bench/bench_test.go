@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +12,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 )
 
 func TestCheckCatchesAStepThatDidNotDoItsWork(t *testing.T) {
@@ -96,5 +101,22 @@ func TestPatterns(t *testing.T) {
 	got := slices.DeleteFunc(caseNames(), func(name string) bool { return !p.pick(name) })
 	if want := []string{"string-1", "diagram-4", "diagram-500"}; !slices.Equal(got, want) {
 		t.Errorf("picked %v, want %v", got, want)
+	}
+}
+
+func TestSampleProjectsAreFaultlessAndOfTheStatedSize(t *testing.T) {
+	for index, size := range sampleSizes {
+		files, dir := sampleProject(index), t.TempDir()
+		if err := os.CopyFS(dir, files); err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range sonataflow.Kind.Check(manifest{"name": "orders", "project_dir": dir}) {
+			t.Errorf("project %d: %s", index, f.Summary)
+		}
+		for i, kilobytes := range size.specs {
+			if got := len(files[fmt.Sprintf("specs/service%d.yaml", i)].Data); math.Abs(float64(got-kilobytes*1000)) > float64(1500+kilobytes*50) {
+				t.Errorf("project %d: a specification of %d kB has %d bytes", index, kilobytes, got)
+			}
+		}
 	}
 }

@@ -46,11 +46,11 @@ func (s settings) projectArguments() manifest {
 
 // projectConfig returns the same in HCL, given an expression for the index.
 func (s settings) projectConfig(index string) string {
-	config := fmt.Sprintf("name = %q\nproject_dir = %[1]q\n", projectName(index))
+	config := fmt.Appendf(nil, "name = %q\nproject_dir = %[1]q\n", projectName(index))
 	for name, value := range s.projectArguments() {
-		config += name + " = " + tree.JSON(value) + "\n"
+		config = fmt.Appendf(config, "%s = %s\n", name, tree.JSON(value))
 	}
-	return config
+	return string(config)
 }
 
 func (p projects) configure(work *workspace.Workspace, s settings, c *contender, revision int) (resources, edited int, err error) {

@@ -31,19 +31,19 @@ func sampleProject(index int) fstest.MapFS {
 	}
 
 	functions := []any{manifest{"name": "charge", "type": "custom", "operation": "rest:post:/charge"}}
-	properties := "quarkus.log.level=INFO\nquarkus.kogito.devservices.enabled=false\nkogito.sw.functions.charge.host=payments\n"
+	properties := []byte("quarkus.log.level=INFO\nquarkus.kogito.devservices.enabled=false\nkogito.sw.functions.charge.host=payments\n")
 	for i, kilobytes := range size.specs {
 		service := fmt.Sprintf("service%d", i)
 		text, err := yaml.Marshal(specification(service, index, kilobytes))
 		add("specs/"+service+".yaml", text, err)
 		functions = append(functions[:i], manifest{"name": []string{"charge", "refund"}[i], "operation": "specs/" + service + ".yaml#createOrder0"})
-		properties += fmt.Sprintf("quarkus.rest-client.%s_yaml.url=http://%[1]s.shop.svc\n", service)
+		properties = fmt.Appendf(properties, "quarkus.rest-client.%s_yaml.url=http://%[1]s.shop.svc\n", service)
 	}
 	if index%3 == 0 {
 		add("secret.properties", fmt.Appendf(nil, "shop_token=token-%d\n", index), nil)
-		properties += "shop.token=${shop_token}\n"
+		properties = append(properties, "shop.token=${shop_token}\n"...)
 	}
-	add("application.properties", []byte(properties), nil)
+	add("application.properties", properties, nil)
 	for _, name := range []string{"input", "output"} {
 		text, err := json.MarshalIndent(orderSchema(fmt.Sprint(name, index)), "", "  ")
 		add("schemas/"+name+".json", text, err)

@@ -166,7 +166,7 @@ func TestNoDriftPrintsASensitiveValue(t *testing.T) {
 		for turn := range strings.Count(sensitiveSubjects[k], "@") {
 			for _, edit := range slices.Sorted(maps.Keys(containerEdits)) {
 				name := fmt.Sprintf("%s%d", edit, turn)
-				config.WriteString(fmt.Sprintf("resource \"kubecr_%s\" %q {\nname = %[2]q\nnamespace = %q\n%s\n}\n", k.TypeName, name, namespace, withSensitive(sensitiveSubjects[k], turn)))
+				fmt.Fprintf(&config, "resource \"kubecr_%s\" %q {\nname = %[2]q\nnamespace = %q\n%s\n}\n", k.TypeName, name, namespace, withSensitive(sensitiveSubjects[k], turn))
 				subjects = append(subjects, subject{objectIn(t, shared, k, namespace, name), edit})
 			}
 		}

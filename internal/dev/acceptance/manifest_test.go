@@ -2,6 +2,8 @@ package acceptance
 
 import (
 	"fmt"
+	"maps"
+	"strings"
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
@@ -68,7 +70,7 @@ func resourceBlockOf(k *kind.Kind, arguments string) string {
 func authoredContent(o object) map[string]any {
 	live := o.read()
 	annotations := tree.At[map[string]any](live, "metadata", "annotations")
-	delete(annotations, cluster.CreateIDAnnotation)
+	maps.DeleteFunc(annotations, func(key string, _ any) bool { return strings.HasPrefix(key, cluster.AnnotationPrefix) })
 	delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
 	if len(annotations) == 0 {
 		annotations = map[string]any{}

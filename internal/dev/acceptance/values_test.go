@@ -38,8 +38,8 @@ func TestTheClusterHoldsExactlyWhatIsConfigured(t *testing.T) {
 		  nodeSelector                  = { "kubernetes.io/os" = "linux" }
 		  volumes                       = [{ name = "a", emptyDir = {} }]
 		  container = {
-		    livenessProbe  = { tcpSocket = { port = 8080 } }
-		    readinessProbe = { tcpSocket = { port = "8080" } }
+		    livenessProbe  = { httpGet = { port = 8080 } }
+		    readinessProbe = { httpGet = { port = "8080" } }
 		    resources      = { limits = { cpu = 2, memory = "1024Mi" } }
 		  }
 		}
@@ -66,7 +66,7 @@ func TestTheClusterHoldsExactlyWhatIsConfigured(t *testing.T) {
 			"replicas": 0, "hostNetwork": false, "hostname": "", "terminationGracePeriodSeconds": 9007199254740993,
 			"nodeSelector": {"kubernetes.io/os": "linux"}, "volumes": [{"name": "a", "emptyDir": {}}],
 			"container": {
-				"livenessProbe": {"tcpSocket": {"port": 8080}}, "readinessProbe": {"tcpSocket": {"port": "8080"}},
+				"livenessProbe": {"httpGet": {"port": 8080}}, "readinessProbe": {"httpGet": {"port": "8080"}},
 				"resources": {"limits": {"cpu": 2, "memory": "1024Mi"}}}},
 		"persistence": {"migrateDBOnStartUp": false, "dbMigrationStrategy": "service"}}`)
 	w.plansNothing()

@@ -23,7 +23,7 @@ const (
 	authoredFlowOnly = `
 apiVersion: sonataflow.org/v1alpha08
 kind: SonataFlow
-metadata: {name: x, labels: {team: shop}, annotations: {sonataflow.org/profile: gitops}}
+metadata: {name: x, labels: {team: shop}, annotations: {sonataflow.org/profile: preview}}
 spec:
   flow: {start: A, states: [{name: A, type: inject, data: {a: 1}, end: true}]}
 `
@@ -104,10 +104,10 @@ func TestImportTakesWhatTheAuthorWrote(t *testing.T) {
 	const (
 		respelled = `metadata: {finalizers: [sonataflow.org/x], annotations: {operator: seen}},
 			spec: {flow: {start: {stateName: A}, states: [{name: A, type: inject, data: {a: 1}, end: {terminate: true}}]}, resources: {}`
-		flowOnly = `{labels: {team: shop}, annotations: null, profile: gitops, resources: null, pod_template: null,
+		flowOnly = `{labels: {team: shop}, annotations: null, profile: preview, resources: null, pod_template: null,
 			flow: '{"start":"A","states":[{"data":{"a":1},"end":true,"name":"A","type":"inject"}]}'}`
 		pods     = `container: {image: v1, resources: {limits: {memory: 1024Mi}}}`
-		whole    = `{labels: {team: shop}, annotations: null, profile: gitops, pod_template: {replicas: 2, ` + pods + `}}`
+		whole    = `{labels: {team: shop}, annotations: null, profile: preview, pod_template: {replicas: 2, ` + pods + `}}`
 		unscaled = `{pod_template: {` + pods + `}}`
 		written  = `{labels: {team: shop}, annotations: null, resources: null, pod_template: {replicas: 2, container: {image: v1, resources: {limits: {memory: 1Gi}}}}}`
 	)

@@ -79,7 +79,7 @@ func (e *Engine) abandon(ctx context.Context, r *report, planned, args State, ui
 		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
 	} else {
 		if ctx.Err() == nil {
-			private.Companions = e.deleteCompanions(ctx, r, private.Companions, allCompanions)
+			private.Companions = e.deleteCompanions(ctx, r, private.Companions)
 		}
 		if len(private.Companions) == 0 {
 			return r.absent()
@@ -140,7 +140,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	if !r.failed() {
 		// The previous version's pods needed these until now.
-		private.Companions = e.deleteCompanions(ctx, r, private.Companions, func(record companion.Record) bool { return record.Obsolete })
+		private.Companions = e.retireCompanions(ctx, r, private.Companions)
 	}
 	return applied(r, planned, planned, c.Want, live, private)
 }
@@ -187,7 +187,7 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 		r.fail("delete", err)
 	}
 	if !r.failed() {
-		e.deleteCompanions(ctx, r, records, allCompanions)
+		e.deleteCompanions(ctx, r, records)
 	}
 	return r.absent()
 }

@@ -53,6 +53,7 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 	}
 	if result.Replace = replacing(k, prior.State, planned); result.Replace != nil {
 		result.unknown(outputsOfNewObject(k)) // Terraform asks again, with no prior state.
+		result.Findings = lostPlaceholders(k, prior.State, prior.Private.Companions)
 		return
 	}
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -79,21 +80,55 @@ func (e *Engine) secretDiffers(ctx context.Context, r *report, prior Instance, p
 // reloadProject reads the project for an apply, and fails r unless it is the one that was planned.
 // It returns planned with what the plan left for the apply to read.
 func reloadProject(r *report, prior, planned, config State) (kind.Project, State) {
-	project, _, refusals := r.kind.LoadProject(prior, config)
+	k := r.kind
+	if k.Project == nil {
+		return kind.Project{}, planned
+	}
+	// The configuration may differ from the plan, under ignore_changes. Only it has the write-only arguments.
+	args := maps.Clone(planned)
+	for _, field := range k.Project.Fields {
+		if field.WriteOnly {
+			args[field.Name] = config[field.Name]
+		}
+	}
+	args[k.MainKey] = config[k.MainKey]
+	project, _, refusals := k.LoadProject(prior, args)
+	if !isAsPlanned(k, project, planned) && prior != nil && tree.Equal(prior[k.MainKey], planned[k.MainKey]) {
+		args[k.MainKey] = planned[k.MainKey] // The document's changes may be the ignored ones.
+		project, _, refusals = k.LoadProject(prior, args)
+	}
 	r.add(refusals...)
 	r.objects = append(r.objects, companion.Secrets(project.Companions))
 	if r.failed() || len(project.Computed) == 0 {
 		return project, planned
 	}
+	if !isAsPlanned(k, project, planned) {
+		r.add(finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has changed since the plan was made").WithDetail("Nothing was written. Plan again."))
+	}
 	planned = maps.Clone(planned)
 	maps.Copy(planned, filled(planned, project.Computed))
+	return project, planned
+}
+
+func isAsPlanned(k *kind.Kind, project kind.Project, planned State) bool {
 	for name, value := range project.Computed {
-		if name != r.kind.MainKey && !tree.Equal(planned[name], value) {
-			r.add(finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has changed since the plan was made").WithDetail("Nothing was written. Plan again."))
-			break
+		if name != k.MainKey && !tree.IsUnknown(planned[name]) && !tree.Equal(planned[name], value) {
+			return false
 		}
 	}
-	return project, planned
+	return true
+}
+
+// lostPlaceholders warns a replacement of the values that others may have put into its Secret.
+func lostPlaceholders(k *kind.Kind, prior State, replaced []companion.Record) []finding.Finding {
+	keys := companion.Placeholders(replaced)
+	if keys == nil {
+		return nil
+	}
+	return about(subject(k, prior), []finding.Finding{{
+		Warning: true, Summary: "the replacement deletes the Secret, with any value that somebody has given " + strings.Join(keys, ", "),
+		Detail: "Copy those values first, and put them into the new Secret or into secrets_wo.",
+	}})
 }
 
 // writeCompanions writes a project's companions, and makes the object's write refer to them.
@@ -143,19 +178,29 @@ func (e *Engine) updateCompanions(ctx context.Context, r *report, prior Instance
 	})
 }
 
-// deleteCompanions deletes the companions that pick chooses, and returns the rest. It fails r if it cannot.
-func (e *Engine) deleteCompanions(ctx context.Context, r *report, records []companion.Record, pick func(companion.Record) bool) []companion.Record {
-	if !slices.ContainsFunc(records, pick) {
-		return records
+// deleteCompanions returns the companions that are left. It fails r if there are any.
+func (e *Engine) deleteCompanions(ctx context.Context, r *report, records []companion.Record) []companion.Record {
+	if len(records) == 0 {
+		return nil
 	}
-	left, err := e.companions(r).Delete(ctx, records, pick)
+	left, err := e.companions(r).Delete(ctx, records)
 	if err != nil {
 		r.fail("delete", err)
 	}
 	return left
 }
 
-func allCompanions(companion.Record) bool { return true }
+// retireCompanions returns the companions that are left without the obsolete ones. It fails r if one of those stays.
+func (e *Engine) retireCompanions(ctx context.Context, r *report, records []companion.Record) []companion.Record {
+	if len(records) == 0 {
+		return nil
+	}
+	left, err := e.companions(r).Retire(ctx, records, func(record companion.Record) bool { return record.Obsolete })
+	if err != nil {
+		r.fail("delete", err)
+	}
+	return left
+}
 
 // unusedByStranger returns the companions that the newer object of the same name does not use.
 func (e *Engine) unusedByStranger(ctx context.Context, r *report, records []companion.Record) []companion.Record {

@@ -9,6 +9,8 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 )
 
+const placeholderAdvice = "Quarkus cannot read such a property. Set the name in secrets_wo or properties, or give it a default, as in ${name:value}."
+
 var (
 	// placeholder matches ${name} with no default value, and the escape that may stand before it.
 	placeholder = regexp.MustCompile(`([\\$]?)\$\{([\w.-]+)\}`)
@@ -35,17 +37,22 @@ func (p *Project) checkPlaceholders(defined *definedProperties) []finding.Findin
 	if len(entries) == 0 {
 		return nil
 	}
+	// A value in the argument properties may be sensitive, so no part of it is quoted.
+	if entries[0].Line == 0 {
+		return []finding.Finding{p.propertyWarning(entries[0], placeholderUndefined, "uses a ${name} that nothing defines.").WithDetail(placeholderAdvice)}
+	}
 	var missing []string
 	for _, entry := range entries {
-		missing = append(missing, defined.undefinedIn(entry.Value)...)
+		if entry.Line > 0 {
+			missing = append(missing, defined.undefinedIn(entry.Value)...)
+		}
 	}
 	first := missing[0]
 	text := fmt.Sprintf("uses ${%s}, which nothing defines.", first)
 	if others := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(missing))), func(name string) bool { return name == first }); len(others) > 0 {
 		text += fmt.Sprintf(" Also undefined: %s.", quoteAll(others))
 	}
-	return []finding.Finding{p.propertyWarning(entries[0], placeholderUndefined, text).
-		WithDetail(fmt.Sprintf("Quarkus cannot read such a property. Set the name in secrets_wo or properties, or give it a default, as in ${%s:value}.", first))}
+	return []finding.Finding{p.propertyWarning(entries[0], placeholderUndefined, text).WithDetail(placeholderAdvice)}
 }
 
 // undefinedIn returns the names of the placeholders in a value that nothing defines.

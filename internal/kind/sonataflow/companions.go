@@ -2,6 +2,7 @@ package sonataflow
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,15 @@ var (
 	envPath        = []string{"spec", "podTemplate", "container", "env"}
 )
 
-var usage = companion.Usage{Roles: []string{filesRole, propertiesRole, secretsRole}, Label: workflowLabel, References: referencesTo, InUse: inUse}
+var usage = companion.Usage{
+	Roles: []string{filesRole, propertiesRole, secretsRole}, Label: workflowLabel,
+	References: referencesTo, InUse: inUse, IsGeneratedName: isGeneratedName,
+}
+
+// isGeneratedName matches the ConfigMaps of files from any version of kn, such as 01-orders-resources-specs.
+func isGeneratedName(workflow, name string) bool {
+	return regexp.MustCompile(`^(\d+-)?` + regexp.QuoteMeta(workflow) + `-resources(-|$)`).MatchString(name)
+}
 
 func companionsOf(loaded *project.Project, prior, config kind.Arguments) []companion.Spec {
 	name := tree.At[string](config, "name")
@@ -71,7 +80,7 @@ func companionsOf(loaded *project.Project, prior, config kind.Arguments) []compa
 }
 
 // secretOf leaves out what env sets. An empty value in secret.properties only asks for a value from
-// elsewhere, so it gives way to envFrom too, and to whatever somebody puts in the Secret.
+// elsewhere, so it gives way to envFrom and properties too, and to whatever somebody puts in the Secret.
 func secretOf(loaded *project.Project, prior, config kind.Arguments) companion.Spec {
 	spec := companion.Spec{
 		Slot: companion.Slot{Role: secretsRole, IsSecret: true}, Name: tree.At[string](config, "name") + secretsSuffix,
@@ -81,7 +90,7 @@ func secretOf(loaded *project.Project, prior, config kind.Arguments) companion.S
 	for _, secret := range loaded.Secrets {
 		entry := companion.Entry{Text: secret.Value}
 		switch {
-		case secret.FromFile && secret.Value == "" && hasEnvFrom:
+		case secret.FromFile && secret.Value == "" && (hasEnvFrom || tree.Get(config, propertiesArgument, secret.Name) != nil):
 			continue
 		case secret.FromFile && secret.Value == "":
 			entry.Policy = companion.Placeholder

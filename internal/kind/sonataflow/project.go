@@ -2,6 +2,7 @@ package sonataflow
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -17,6 +18,8 @@ const (
 	versionArgument    = "secrets_wo_version"
 	includesAttribute  = "project_includes"
 )
+
+var workflowFile = regexp.MustCompile(`^[^/]+\.sw\.(json|ya?ml)$`)
 
 var projectRules = &kind.ProjectRules{
 	Fields: []kind.Field{
@@ -177,6 +180,13 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 		computed[includesAttribute] = tree.Unknown{}
 	} else if inlined := loaded.Workflow.Inlined(); len(inlined) > 0 {
 		computed[includesAttribute] = tree.JSON(inlined)
+	} else if tree.Equal(flow, prior["flow"]) {
+		// Under ignore_changes Terraform passes the prior flow as if it were configured, and its file must not leave the plan.
+		for path, digest := range tree.At[kind.Arguments](prior, kind.ProjectFiles) {
+			if files[path] == nil && workflowFile.MatchString(path) {
+				files[path] = digest
+			}
+		}
 	}
 	if computed[kind.ProjectFiles] = files; loaded.FilesUnknown {
 		computed[kind.ProjectFiles] = tree.Unknown{}

@@ -165,6 +165,20 @@ func FromUIDs(uids map[string]any) []Record {
 	return records
 }
 
+// Placeholders returns the sorted keys whose values are left to somebody else.
+func Placeholders(records []Record) []string {
+	var keys []string
+	for _, record := range records {
+		for key, was := range record.Entries {
+			if was == secretPlaceholder {
+				keys = append(keys, key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // SameSlots reports whether records have one companion for each of specs, and no other.
 func SameSlots(specs []Spec, records []Record) bool {
 	return len(specs) == len(records) && !slices.ContainsFunc(specs, func(spec Spec) bool { return inSlot(records, spec.Slot) == nil })

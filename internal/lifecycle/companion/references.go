@@ -24,6 +24,8 @@ type Usage struct {
 	References func(Record) []Reference
 	// InUse returns the slot and the name of each object that an owner uses, whoever made it.
 	InUse func(owner cluster.Object) []Record
+	// IsGeneratedName reports whether other tools give an object that name when they deploy the owner.
+	IsGeneratedName func(owner, name string) bool
 }
 
 // IsUsedBy reports whether an owner, which may be a stranger's of the same name, uses a companion.

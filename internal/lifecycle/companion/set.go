@@ -40,15 +40,39 @@ func (s Set) object(slot Slot, name string) lifecycle.Object {
 	return lifecycle.Object{Client: s.Client, Ref: ref, Schema: objectSchema}
 }
 
-// Delete deletes the companions that pick chooses, and returns the records of all that are left.
-func (s Set) Delete(ctx context.Context, records []Record, pick func(Record) bool) ([]Record, error) {
+// Delete deletes companions, and returns the records of those that are left.
+func (s Set) Delete(ctx context.Context, records []Record) ([]Record, error) {
+	return remove(records, func(Record) bool { return true }, func(record Record) error {
+		_, err := s.object(record.Slot, record.Name).Delete(ctx, record.UID)
+		return err
+	})
+}
+
+// Retire deletes the companions that pick chooses, and returns the rest. One with others' values in it only loses ours.
+func (s Set) Retire(ctx context.Context, records []Record, pick func(Record) bool) ([]Record, error) {
+	return remove(records, pick, func(record Record) error {
+		object, empty := s.object(record.Slot, record.Name), Spec{Slot: record.Slot}
+		live, err := object.Read(ctx, record.UID)
+		if err != nil {
+			return err
+		}
+		if ours, _ := empty.edits(s.withUnrecordedKeys(record.Entries, live), live); len(ours) < len(dataOf(live)) {
+			_, err = s.update(ctx, Change{}, empty, record, live)
+		} else {
+			_, err = object.Delete(ctx, record.UID)
+		}
+		return err
+	})
+}
+
+func remove(records []Record, pick func(Record) bool, removeOne func(Record) error) ([]Record, error) {
 	gone := make([]bool, len(records))
 	err := each(len(records), func(i int) error {
 		record := records[i]
 		if !pick(record) {
 			return nil
 		}
-		_, err := s.object(record.Slot, record.Name).Delete(ctx, record.UID)
+		err := removeOne(record)
 		if gone[i] = err == nil || isNotOurs(err); gone[i] {
 			return nil
 		}

@@ -21,7 +21,7 @@ type Change struct {
 	Records []Record
 	// Owner is the live owner, and nil if it is yet to be created. Configured is our part of it after the change.
 	Owner, Configured cluster.Object
-	// Imported says that the owner has been imported, so that the companions which it uses are ours to take.
+	// Imported says that the owner has been imported, so that it may use companions which the state does not know.
 	Imported bool
 	// Planned reports whether the plan showed a change to a file's path or to a companion's name.
 	// Other files stay as the cluster has them.
@@ -52,7 +52,7 @@ func (s Set) Write(ctx context.Context, change Change) ([]Record, error) {
 		return Unconfirmed(change.Records, written), err
 	}
 	var obsolete []Record
-	for _, record := range change.Records {
+	for _, record := range slices.Concat(change.Records, s.forgotten(ctx, change, written)) {
 		if record.Obsolete = true; !slices.ContainsFunc(written, record.isSameObject) {
 			obsolete = append(obsolete, record)
 		}
@@ -62,7 +62,7 @@ func (s Set) Write(ctx context.Context, change Change) ([]Record, error) {
 		return written, nil
 	}
 	// The owner cannot stop using one that it finds by name, so that one goes before the rollout.
-	left, err := s.Delete(ctx, written, func(record Record) bool { return record.Obsolete && s.Usage.References(record) == nil })
+	left, err := s.Retire(ctx, written, func(record Record) bool { return record.Obsolete && s.Usage.References(record) == nil })
 	if err != nil {
 		return Unconfirmed(change.Records, written), err
 	}
@@ -146,56 +146,6 @@ func (s Spec) isPlanned(change Change, prior Record) bool {
 	return len(s.Entries) != len(prior.Entries) || change.Planned(s.Name)
 }
 
-// find returns the object that a spec is to be written to, or nil. That may be one of another
-// name that the owner uses in the spec's slot, if it has been handed over.
-func (s Set) find(ctx context.Context, change Change, spec Spec, prior Record) (cluster.Object, error) {
-	if change.Owner == nil {
-		return nil, nil
-	}
-	names := []string{spec.Name}
-	if inUse := s.Usage.namesInUse(change.Owner, spec.Slot); prior.Name == "" && !slices.Contains(inUse, spec.Name) {
-		configured := s.Usage.namesInUse(change.Configured, spec.Slot)
-		names = append(slices.DeleteFunc(inUse, func(name string) bool { return slices.Contains(configured, name) }), spec.Name)
-	}
-	read := s.Client.Get
-	if change.DryRun {
-		read = s.Client.Recent // The refresh has just read it.
-	}
-	for _, name := range names {
-		live, err := read(ctx, s.object(spec.Slot, name).Ref)
-		switch {
-		case cluster.IsGone(err):
-		case err != nil:
-			return nil, err
-		case name == spec.Name, s.isHandedOver(live), change.Imported && strings.Contains(name, s.Owner.Name):
-			return live, nil
-		}
-	}
-	return nil, nil
-}
-
-func (s Set) isHandedOver(live cluster.Object) bool {
-	return cluster.Annotation(live, OwnerAnnotation) == s.Owner.Name
-}
-
-// mayTake reports whether an object that the state does not know may become a companion. Without the
-// user's word, the owner must use it already and nothing in it may be lost, as with an operator's empty ConfigMap.
-func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
-	if s.isHandedOver(live) {
-		return true
-	}
-	if !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
-		return false
-	}
-	for key, value := range dataOf(live) {
-		entry, wanted := spec.Entries[key]
-		if isKept := wanted && (entry.Policy == Placeholder || spec.holds(value, entry)); !isKept && value != "" && !change.Imported {
-			return false
-		}
-	}
-	return true
-}
-
 // holds reports whether a value on the cluster is an entry's. Another tool may have kept a file's CRLF or byte order mark.
 func (s Spec) holds(value any, entry Entry) bool {
 	text, ok := value.(string)
@@ -209,8 +159,9 @@ func (s Spec) holds(value any, entry Entry) bool {
 func (s Spec) edits(recorded map[string]string, live cluster.Object) (before, after cluster.Object) {
 	before, after = cluster.Object{}, cluster.Object{}
 	data := dataOf(live)
-	for key := range recorded {
-		if _, wanted := s.Entries[key]; !wanted && data[key] != nil {
+	for key, was := range recorded {
+		isFilledIn := was == secretPlaceholder && data[key] != ""
+		if _, wanted := s.Entries[key]; !wanted && data[key] != nil && !isFilledIn {
 			before[key], after[key] = data[key], nil
 		}
 	}

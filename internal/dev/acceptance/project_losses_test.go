@@ -1,0 +1,92 @@
+package acceptance
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+func (p *proxied) setByHand(kind, name, field, key, value string) {
+	p.t.Helper()
+	kubectl(p.t, p.cluster, "", "patch", "--namespace", p.namespace, kind, name, "--patch", fmt.Sprintf(`{%q: {%q: %q}}`, field, key, value))
+}
+
+func TestAnImportGivesNoRightToOverwrite(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	p.createByHand("ConfigMap", "orders-props", "data", map[string]any{"application.properties": "db.url=precious"})
+	p.createByHand("ConfigMap", "shared-orders-apis", "data", map[string]any{"stock.yaml": "theirs"})
+	existing(t, shared, sonataflow.Kind, p.namespace, "orders", "spec: {"+existingFlow+", resources: {configMaps: [{configMap: {name: shared-orders-apis}, workflowPath: specs}]}}")
+	defer staysUnwritten(p.configMap("shared-orders-apis"))()
+	w := p.projectWorkspace("")
+	w.write("import.tf", importBlockFor(sonataflow.Kind, "orders", p.namespace+"/orders"))
+	output := w.fails("apply", "-auto-approve")
+	contains(t, output, "cannot create the ConfigMap orders-props: it already exists")
+	equalJSON(t, p.configMap("orders-props").get("data"), `{"application.properties": "db.url=precious"}`)
+
+	p.followAdvice(output)
+	w.apply()
+	p.holdsProject(w, "orders", "orders", ordersFiles...)
+	w.destroy()
+	p.hasCompanions("shared-orders-apis")
+}
+
+func TestAnEditKeepsOthersValues(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.projectWorkspace("")
+	w.write("orders/secret.properties", "ours=1\ntheirs=\n")
+	w.apply()
+	p.setByHand("secret", "orders-secrets", "stringData", "theirs", "filled in")
+	p.setByHand("configmap", subflowsMap, "data", "note", "theirs")
+	w.write("override.tf", `resource "kubecr_sonataflow" "orders" { name = "renamed" }`)
+	contains(t, w.plansChanges(), "the replacement deletes the Secret, with any value that somebody has given theirs")
+	w.remove("override.tf")
+
+	w.remove("orders/secret.properties")
+	w.remove("orders/subflows/packing.sw.yaml")
+	w.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
+	w.apply()
+	equalJSON(t, p.secretValues("orders-secrets"), `{"theirs": "filled in"}`)
+	equalJSON(t, p.configMap(subflowsMap).get("data"), `{"note": "theirs"}`)
+	w.plansNothing()
+}
+
+func TestAProjectThatIsImportedAgainLeavesNoOrphan(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.projectWorkspace("")
+	w.apply()
+	w.remove("terraform.tfstate")
+	w.write("import.tf", importBlockFor(sonataflow.Kind, "orders", p.namespace+"/orders"))
+	w.remove("orders/subflows/packing.sw.yaml")
+	w.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
+	w.apply()
+	w.plansNothing()
+	w.destroy()
+	p.hasCompanions()
+}
+
+func TestAProjectsIgnoredChangesAreNotWritten(t *testing.T) {
+	t.Parallel()
+	for _, ignored := range []string{"all", "[flow, properties]"} {
+		t.Run(ignored, func(t *testing.T) {
+			t.Parallel()
+			p := newProxied(t, shared)
+			w := p.projectWorkspace(`properties = { x = "first" }` + "\nlifecycle { ignore_changes = " + ignored + " }")
+			w.apply()
+			w.replaceIn("main.tf", `"first"`, `"second"`)
+			w.replaceIn("orders/orders.sw.yaml", "accepted", "reserved")
+			w.plansNothing()
+
+			w.replaceIn("orders/specs/stock.yaml", "Reserved", "Held")
+			w.apply()
+			contains(t, tree.At[string](p.configMap(specsMap).get("data", "stock.yaml")), "Held")
+			contains(t, toJSON(t, p.configMap("orders-props").get("data")), "x=first")
+			contains(t, toJSON(t, p.workflow("orders").get("spec", "flow")), "accepted")
+			w.plansNothing()
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package companion
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// find returns the object that a spec is to be written to, or nil. That may be one of another
+// name that the owner uses in the spec's slot, if it has been handed over.
+func (s Set) find(ctx context.Context, change Change, spec Spec, prior Record) (cluster.Object, error) {
+	if change.Owner == nil {
+		return nil, nil
+	}
+	names := []string{spec.Name}
+	if inUse := s.Usage.namesInUse(change.Owner, spec.Slot); prior.Name == "" && !slices.Contains(inUse, spec.Name) {
+		configured := s.Usage.namesInUse(change.Configured, spec.Slot)
+		names = append(slices.DeleteFunc(inUse, func(name string) bool { return slices.Contains(configured, name) }), spec.Name)
+	}
+	read := s.Client.Get
+	if change.DryRun {
+		read = s.Client.Recent // The refresh has just read it.
+	}
+	for _, name := range names {
+		live, err := read(ctx, s.object(spec.Slot, name).Ref)
+		switch {
+		case cluster.IsGone(err):
+		case err != nil:
+			return nil, err
+		case name == spec.Name, s.isHandedOver(live), change.Imported && s.Usage.IsGeneratedName(s.Owner.Name, name):
+			return live, nil
+		}
+	}
+	return nil, nil
+}
+
+func (s Set) isHandedOver(live cluster.Object) bool {
+	return cluster.Annotation(live, OwnerAnnotation) == s.Owner.Name
+}
+
+// mayTake reports whether an object that the state does not know may become a companion. Without the
+// user's word, the owner must use it already and nothing in it may be lost, as with an operator's empty ConfigMap.
+func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
+	if s.isHandedOver(live) {
+		return true
+	}
+	if !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
+		return false
+	}
+	for key, value := range dataOf(live) {
+		entry, wanted := spec.Entries[key]
+		if isKept := wanted && (entry.Policy == Placeholder || spec.holds(value, entry)); !isKept && value != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// forgotten returns the ConfigMaps of an imported owner that were its companions in another state, and are no longer wanted.
+func (s Set) forgotten(ctx context.Context, change Change, written []Record) []Record {
+	if !change.Imported {
+		return nil
+	}
+	var records []Record
+	for _, record := range s.Usage.InUse(change.Owner) {
+		if record.IsSecret || s.Usage.IsUsedBy(change.Configured, record) || slices.ContainsFunc(written, record.isSameObject) {
+			continue
+		}
+		if live, err := s.Client.Get(ctx, s.object(record.Slot, record.Name).Ref); err == nil && s.isHandedOver(live) {
+			record.UID = lifecycle.UIDOf(live)
+			records = append(records, record)
+		}
+	}
+	return records
+}

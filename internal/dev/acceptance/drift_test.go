@@ -58,8 +58,8 @@ func TestAnEditOnTheClusterIsShownAndReverted(t *testing.T) {
 			`{"spec": {"podTemplate": {"container": {"ports": [{"containerPort": 81}]}}}}`, "containerPort = 81 -> 80",
 		},
 		"probe": {
-			text, `pod_template = { container = { livenessProbe = { tcpSocket = { port = 80 } } } }`,
-			`{"spec": {"podTemplate": {"container": {"livenessProbe": {"tcpSocket": null, "exec": {"command": ["true"]}}}}}}`, "- exec = {",
+			text, `pod_template = { container = { livenessProbe = { httpGet = { port = 80 } } } }`,
+			`{"spec": {"podTemplate": {"container": {"livenessProbe": {"httpGet": null, "exec": {"command": ["true"]}}}}}}`, "- exec = {",
 		},
 		"database": {text, database, `{"spec": {"persistence": {"postgresql": {"jdbcUrl": null, "serviceRef": {"name": "other"}}}}}`, `+ jdbc_url = "jdbc:a" - service_ref {`},
 		"off":      {text, "persistence {}", `{"spec": {"persistence": null}}`, "+ persistence {}"},

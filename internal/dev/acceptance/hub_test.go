@@ -83,7 +83,9 @@ func TestAHubIsUpgraded(t *testing.T) {
 		before := len(proxy.Requests())
 		command()
 		for _, request := range proxy.Requests()[before:] {
-			if !strings.Contains(request.Path, "/"+version+"/namespaces/") && !strings.Contains(request.Path, "/syncerservices") {
+			// A new SyncerService looks for a TektonConfig, and its 404 is checked against /apis.
+			isForTekton := strings.Contains(request.Path, "/operator.tekton.dev/") || request.Path == "/apis"
+			if !strings.Contains(request.Path, "/"+version+"/namespaces/") && !isForTekton {
 				t.Errorf("a needless request: %s", request)
 			}
 		}

@@ -52,8 +52,8 @@ func TestAnApplyRestoresSensitiveValuesThatAnotherWriterShifted(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)
 	const containers = `pod_template = { containers = [
-		{ name = "a", env = [{ name = "T", value = "open" }] },
-		{ name = "b", env = [{ name = "T", value = var.secret }] },
+		{ name = "a", image = "a", env = [{ name = "T", value = "open" }] },
+		{ name = "b", image = "b", env = [{ name = "T", value = var.secret }] },
 	] }`
 	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+sensitiveVariable+
 		workflowBlock(namespace, "orders", authenticated("{ token = var.secret }"), containers)+

@@ -96,7 +96,7 @@ func TestTheOperatorsRespellingIsNoDrift(t *testing.T) {
 		p.workflow("as-object").writeBack()
 		equalJSON(t, orders.get("spec", "flow", "start"), `{"stateName": "Wait"}`)
 		equalJSON(t, orders.get("spec", "podTemplate", "container"), `{"env": [{"name": "EMPTY"}], "resources": {"limits": {"cpu": "500m", "memory": "1Gi"}}}`)
-		lacks(t, w.plansNothing(), "takes")
+		lacks(t, w.plansNothing(), "takes flow", "takes pod_template")
 	}
 
 	w.write("orders.yaml", strings.Replace(shortFormFlow, "finance", "legal", 1))

@@ -79,7 +79,7 @@ func (e *Engine) abandon(ctx context.Context, r *report, planned, args State, ui
 		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
 	} else {
 		if ctx.Err() == nil {
-			private.Companions = e.deleteCompanions(ctx, r, private.Companions)
+			private.Companions = e.removeCompanions(ctx, r, private.Companions, companion.Set.Undo)
 		}
 		if len(private.Companions) == 0 {
 			return r.absent()
@@ -140,7 +140,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	if !r.failed() {
 		// The previous version's pods needed these until now.
-		private.Companions = e.retireCompanions(ctx, r, private.Companions)
+		private.Companions = e.removeCompanions(ctx, r, private.Companions, companion.Set.Retire)
 	}
 	return applied(r, planned, planned, c.Want, live, private)
 }
@@ -168,11 +168,16 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	if r.failed() {
 		return r.absent()
 	}
-	last, err := e.object(r).Delete(ctx, prior.uid())
 	records := prior.Private.Companions
 	if records == nil {
 		records = companion.FromUIDs(tree.At[State](prior.State, kind.ProjectObjects))
 	}
+	if !prior.Private.Destroying {
+		if records = e.removeCompanions(ctx, r, records, companion.Set.Spare); r.failed() {
+			return r.absent()
+		}
+	}
+	last, err := e.object(r).Delete(ctx, prior.uid())
 	switch {
 	case errors.Is(err, cluster.ErrNoCRD):
 		r.warnOfMissingCRD()
@@ -187,7 +192,7 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 		r.fail("delete", err)
 	}
 	if !r.failed() {
-		e.deleteCompanions(ctx, r, records)
+		e.removeCompanions(ctx, r, records, companion.Set.Delete)
 	}
 	return r.absent()
 }

@@ -42,6 +42,12 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 	return result
 }
 
+// PlanDestroy returns the plan for an object's last delete. Terraform asks for none before that of a replacement.
+func PlanDestroy(prior Instance) Result {
+	prior.Private.Destroying = true
+	return Result{Absent: true, Private: prior.Private}
+}
+
 func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, planned State, project kind.Project, result *Result) {
 	e.expectVersion(k, prior)
 	// A plan without a refresh has not read the object, and may yet replace it.
@@ -53,7 +59,7 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 	}
 	if result.Replace = replacing(k, prior.State, planned); result.Replace != nil {
 		result.unknown(outputsOfNewObject(k)) // Terraform asks again, with no prior state.
-		result.Findings = lostPlaceholders(k, prior.State, prior.Private.Companions)
+		result.Findings = placeholderWarnings(k, prior, planned)
 		return
 	}
 

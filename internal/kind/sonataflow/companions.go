@@ -2,7 +2,6 @@ package sonataflow
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,7 +43,10 @@ var usage = companion.Usage{
 
 // isGeneratedName matches the ConfigMaps of files from any version of kn, such as 01-orders-resources-specs.
 func isGeneratedName(workflow, name string) bool {
-	return regexp.MustCompile(`^(\d+-)?` + regexp.QuoteMeta(workflow) + `-resources(-|$)`).MatchString(name)
+	number, rest, _ := strings.Cut(name, "-")
+	isNumbered := strings.Trim(number, "0123456789") == ""
+	prefix := workflow + "-resources-"
+	return strings.HasPrefix(name+"-", prefix) || isNumbered && strings.HasPrefix(rest+"-", prefix)
 }
 
 func companionsOf(loaded *project.Project, prior, config kind.Arguments) []companion.Spec {

@@ -78,6 +78,7 @@ type Record struct {
 	Variables map[string]string `json:"variables,omitempty"`
 	// Obsolete is set once the owner no longer refers to it, until it is deleted.
 	Obsolete bool `json:"obsolete,omitempty"`
+	spared   bool
 }
 
 // What a Record has for an entry in place of a digest.

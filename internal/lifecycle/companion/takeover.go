@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -47,7 +50,7 @@ func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
 	if s.isHandedOver(live) {
 		return true
 	}
-	if !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
+	if hasBinaryData(live) || !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
 		return false
 	}
 	for key, value := range dataOf(live) {
@@ -57,6 +60,36 @@ func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
 		}
 	}
 	return true
+}
+
+// createOverLeftover writes a new owner's companion whose name is taken. It fails with cluster.ErrExists
+// unless an earlier owner of the same name has left that object behind.
+func (s Set) createOverLeftover(ctx context.Context, change Change, spec Spec) (Record, error) {
+	object := s.object(spec.Slot, spec.Name)
+	live, err := s.Client.Get(ctx, object.Ref)
+	if cluster.Annotation(live, sparedAnnotation) == s.Owner.Name {
+		return s.update(ctx, change, spec, Record{}, live)
+	}
+	gone := cluster.IsGone(err)
+	if !change.DryRun && s.isAbandoned(ctx, live) {
+		_, err = object.Delete(ctx, lifecycle.UIDOf(live))
+		gone = err == nil || cluster.IsGone(err)
+	}
+	if !gone {
+		return spec.Record(), cluster.ErrExists
+	}
+	return s.create(ctx, change, spec)
+}
+
+// isAbandoned reports whether the garbage collector is about to delete an object, because its
+// controller was an earlier owner of the same name.
+func (s Set) isAbandoned(ctx context.Context, live cluster.Object) bool {
+	controller := metav1.GetControllerOf(&unstructured.Unstructured{Object: live})
+	if controller == nil || controller.Name != s.Owner.Name || controller.APIVersion != s.Owner.Resource.GroupVersion().String() {
+		return false
+	}
+	_, err := s.Client.Get(ctx, s.Owner)
+	return cluster.IsGone(err)
 }
 
 // forgotten returns the ConfigMaps of an imported owner that were its companions in another state, and are no longer wanted.

@@ -62,7 +62,7 @@ func (s Set) Write(ctx context.Context, change Change) ([]Record, error) {
 		return written, nil
 	}
 	// The owner cannot stop using one that it finds by name, so that one goes before the rollout.
-	left, err := s.Retire(ctx, written, func(record Record) bool { return record.Obsolete && s.Usage.References(record) == nil })
+	left, err := s.retireIf(ctx, written, func(record Record) bool { return record.Obsolete && s.Usage.References(record) == nil })
 	if err != nil {
 		return Unconfirmed(change.Records, written), err
 	}
@@ -110,7 +110,9 @@ func (s Set) write(ctx context.Context, change Change, spec Spec) (Record, error
 	case err != nil:
 		action, record = "read", prior
 	case live == nil:
-		record, err = s.create(ctx, change, spec)
+		if record, err = s.create(ctx, change, spec); errors.Is(err, cluster.ErrExists) && change.Owner == nil {
+			record, err = s.createOverLeftover(ctx, change, spec)
+		}
 	case !prior.UID.Identifies(live) && !s.mayTake(change, spec, live):
 		err = cluster.ErrExists
 	default:
@@ -199,26 +201,7 @@ func (s Set) create(ctx context.Context, change Change, spec Spec) (Record, erro
 	}
 	var err error
 	record.UID, _, err = object.Create(ctx, want)
-	if errors.Is(err, cluster.ErrExists) && change.Owner == nil && s.removeAbandoned(ctx, object) {
-		record.UID, _, err = object.Create(ctx, want)
-	}
 	return record, err
-}
-
-// removeAbandoned deletes an object that the garbage collector is about to, because its controller
-// was an earlier owner of the same name. The caller has found that there is no such owner now.
-func (s Set) removeAbandoned(ctx context.Context, object lifecycle.Object) (gone bool) {
-	live, err := s.Client.Get(ctx, object.Ref)
-	if controller := controllerOf(live); err == nil {
-		if tree.Get(controller, "name") != s.Owner.Name || tree.Get(controller, "apiVersion") != s.Owner.Resource.GroupVersion().String() {
-			return false
-		}
-		if _, err = s.Client.Get(ctx, s.Owner); !cluster.IsGone(err) {
-			return false
-		}
-		_, err = object.Delete(ctx, lifecycle.UIDOf(live))
-	}
-	return err == nil || cluster.IsGone(err)
 }
 
 func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record, live cluster.Object) (Record, error) {
@@ -231,7 +214,12 @@ func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record,
 			record.Entries[key] = Digest(text)
 		}
 	}
-	if len(after) == 0 {
+	// An owner that uses a spared Secret again takes the mark off.
+	var mark any
+	if len(spec.Entries) > 0 {
+		mark = tree.Get(live, "metadata", "annotations", sparedAnnotation)
+	}
+	if len(after) == 0 && mark == nil {
 		return record, nil
 	}
 	record.Revision = newRevision()
@@ -240,7 +228,7 @@ func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record,
 	maps.DeleteFunc(after, isNil)
 	_, err := s.object(spec.Slot, record.Name).Update(ctx, lifecycle.Change{
 		UID: record.UID, Live: live, DryRun: change.DryRun,
-		Prior: cluster.Object{"data": before},
+		Prior: tree.With(cluster.Object{"data": before}, mark, "metadata", "annotations", sparedAnnotation),
 		Want: cluster.Object{"data": after, "metadata": cluster.Object{
 			"labels": spec.Labels, "annotations": cluster.Object{OwnerAnnotation: s.Owner.Name, revisionAnnotation: record.Revision},
 		}},

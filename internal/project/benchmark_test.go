@@ -32,3 +32,14 @@ func BenchmarkValidate(b *testing.B) {
 		b.Run(c.name+"/again", func(b *testing.B) { benchmarkValidate(b, project, true) })
 	}
 }
+
+// BenchmarkRealProjects checks each public project once, as a process that has just started does.
+func BenchmarkRealProjects(b *testing.B) {
+	dirs := realProjects(b)
+	for b.Loop() {
+		contents.Clear()
+		for name, dir := range dirs {
+			mustLoad(b, Config{Dir: dir, Name: name, Profile: Preview}).Check()
+		}
+	}
+}

@@ -26,16 +26,25 @@ var sharedWarnings = map[string][]string{
 	"tekton":                 {undefinedPlaceholder + "OCP_API_SERVER_URL", "warning property-overridden: application.properties line 17"},
 }
 
-func TestRealProjects(t *testing.T) {
+// realProjects returns the folders of the public projects by name.
+func realProjects(t testing.TB) map[string]string {
+	t.Helper()
 	shared := os.Getenv("KUBECR_SHARED_DIR")
 	if shared == "" {
 		t.Skip("KUBECR_SHARED_DIR is not set")
 	}
 	index, err := os.ReadFile(filepath.Join(shared, "projects", "index.tsv"))
 	must(t, err)
+	dirs := map[string]string{}
 	for _, row := range strings.Split(strings.TrimSpace(string(index)), "\n")[1:] {
-		columns := strings.Split(row, "\t")
-		name, dir := columns[0], filepath.Join(shared, "projects", columns[0])
+		name, _, _ := strings.Cut(row, "\t")
+		dirs[name] = filepath.Join(shared, "projects", name)
+	}
+	return dirs
+}
+
+func TestRealProjects(t *testing.T) {
+	for name, dir := range realProjects(t) {
 		for _, profile := range []Profile{Dev, Preview, GitOps} {
 			t.Run(name+"/"+string(profile), func(t *testing.T) {
 				p := mustLoad(t, Config{Dir: dir, Name: name, Profile: profile})

@@ -75,7 +75,7 @@ func (p *Project) layOut() []ConfigMap {
 
 func isTakenByKn(f File) bool {
 	if path.Dir(f.Path) == "subflows" {
-		return isWorkflowFile(f.Path)
+		return IsWorkflowFile(f.Path)
 	}
 	return isDocument(f.Path)
 }
@@ -85,7 +85,7 @@ func (f *file) entry() (File, error) {
 	name := path.Base(f.path)
 	entry := File{Path: f.path, Key: validKey(name), Text: f.text}
 	// The operator names each file after its key. A sub-flow is found by its id, under any name.
-	if entry.Key != name && f.used && !isWorkflowFile(name) {
+	if entry.Key != name && f.used && !IsWorkflowFile(name) {
 		return File{}, errors.New("has a name that a ConfigMap cannot hold. Rename it, with only letters from a to z, digits, -, _ and dots")
 	}
 	if len(f.text) <= maxConfigMapBytes {

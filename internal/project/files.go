@@ -84,7 +84,7 @@ func (p *Project) readFolder(dir string) {
 		case errors.Is(err, syscall.ELOOP):
 			p.folder.pastLimit = fmt.Errorf("the links in %s go round in a circle", p.folder.display(name))
 		case !isDocument(name) && path.Ext(name) != ".proto":
-		case err == nil && info.Size() > 4*maxConfigMapBytes && !isWorkflowFile(name):
+		case err == nil && info.Size() > 4*maxConfigMapBytes && !IsWorkflowFile(name):
 			// In no encoding does it fit in a ConfigMap, so it is read only if something refers to it.
 		default:
 			p.readConventionalFile(name)
@@ -95,9 +95,9 @@ func (p *Project) readFolder(dir string) {
 // readConventionalFile leaves out a file that is no text. If a workflow needs it, the reference is the mistake.
 func (p *Project) readConventionalFile(name string) {
 	switch f, err := p.take(name); {
-	case err == nil && isWorkflowFile(name):
+	case err == nil && IsWorkflowFile(name):
 		p.addSubFlow(f)
-	case err != nil && (isWorkflowFile(name) || errors.Is(err, errOutside)):
+	case err != nil && (IsWorkflowFile(name) || errors.Is(err, errOutside)):
 		p.refuse(name, err)
 	}
 }

@@ -26,7 +26,8 @@ type flow struct {
 	broken []finding.Finding
 }
 
-func isWorkflowFile(name string) bool {
+// IsWorkflowFile reports whether a file is a workflow or a sub-flow by its name.
+func IsWorkflowFile(name string) bool {
 	return strings.HasSuffix(name, ".sw.yaml") || strings.HasSuffix(name, ".sw.yml") || strings.HasSuffix(name, ".sw.json")
 }
 
@@ -66,7 +67,7 @@ func (p *Project) readWorkflow() *flow {
 
 func (p *Project) workflowFiles() ([]string, error) {
 	names, err := p.folder.list(".")
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHidden(name) || !isWorkflowFile(name) }), err
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHidden(name) || !IsWorkflowFile(name) }), err
 }
 
 // loadFlow loads a workflow file, or Config.Flow for nil, and inlines the files that stand for its definitions.

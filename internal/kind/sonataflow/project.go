@@ -2,8 +2,8 @@ package sonataflow
 
 import (
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
@@ -18,8 +18,6 @@ const (
 	versionArgument    = "secrets_wo_version"
 	includesAttribute  = "project_includes"
 )
-
-var workflowFile = regexp.MustCompile(`^[^/]+\.sw\.(json|ya?ml)$`)
 
 var projectRules = &kind.ProjectRules{
 	Fields: []kind.Field{
@@ -183,7 +181,7 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 	} else if tree.Equal(flow, prior["flow"]) {
 		// Under ignore_changes Terraform passes the prior flow as if it were configured, and its file must not leave the plan.
 		for path, digest := range tree.At[kind.Arguments](prior, kind.ProjectFiles) {
-			if files[path] == nil && workflowFile.MatchString(path) {
+			if files[path] == nil && project.IsWorkflowFile(path) && !strings.Contains(path, "/") {
 				files[path] = digest
 			}
 		}

@@ -1,14 +1,11 @@
 package project
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
 // Check returns what is wrong between the project's files, and inside its sub-flows.
@@ -16,12 +13,13 @@ import (
 func (p *Project) Check() []finding.Finding {
 	var findings []finding.Finding
 	defined, ids := p.definedProperties(), p.flowsByID()
+	baseURLs := &baseURLCheck{project: p, defined: defined, reported: map[string]bool{}}
 	for _, f := range p.flows {
-		if f != p.flows[0] {
-			findings = append(findings, f.attributed(f.document.Check(check.Options{Target: check.SubFlow}))...)
+		if f != p.main {
+			findings = append(findings, f.atArgument(f.document.Check(check.Options{Target: check.SubFlow}))...)
 		}
-		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), p.checkCalls(f, defined), checkSecrets(f, defined))
-		findings = append(findings, f.attributed(f.document.Locate(own...))...)
+		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), p.checkCalls(f, baseURLs), checkSecrets(f, defined))
+		findings = append(findings, f.atArgument(f.document.Locate(own...))...)
 	}
 	findings = append(findings, p.findings...)
 	findings = append(findings, p.checkPlaceholders(defined)...)
@@ -37,43 +35,39 @@ func (p *Project) Check() []finding.Finding {
 	})
 }
 
-func actions(workflow *model.Workflow) []*model.Action {
-	var all []*model.Action
-	for _, state := range workflow.States {
-		all = slices.AppendSeq(all, state.AllActions())
-	}
-	return all
-}
-
-func (p *Project) checkCalls(f *flow, defined *definedProperties) []finding.Finding {
+// checkCalls checks each call of an OpenAPI operation, and at the first call of a function the function itself.
+func (p *Project) checkCalls(f *flow, baseURLs *baseURLCheck) []finding.Finding {
 	var findings []finding.Finding
-	checked := map[*model.Function]bool{}
-	for _, action := range actions(f.model) {
-		if action.Call == nil || f.bindings[action.Call.Function.Target] == nil {
+	seen := map[*binding]bool{}
+	for action := range f.model.AllActions() {
+		if action.Call == nil {
 			continue
 		}
-		function := action.Call.Function.Target
-		b := f.bindings[function]
+		b := f.bindings[action.Call.Function.Target]
 		switch {
-		case checked[function]:
+		case b == nil:
+		case b.operation == nil && !seen[b]:
+			findings = append(findings, p.unknownOperation(b)...)
 		case b.operation != nil:
-			findings = append(findings, p.checkBaseURL(f, b, defined)...)
-		case len(b.spec.operations.unresolved) == 0:
-			hint := cmp.Or(suggest(b.id, slices.Collect(maps.Keys(b.spec.operations.byID))), listIDs(b.spec.operations))
-			findings = append(findings, errorAt(function.Operation.Path, operationUnknown,
-				"names the operationId %q, which %s does not have, so every call fails.%s", b.id, p.folder.display(b.spec.path), hint))
-		}
-		if checked[function] = true; b.operation != nil {
+			if !seen[b] {
+				findings = append(findings, baseURLs.check(f, b)...)
+			}
 			findings = append(findings, checkArguments(f, action.Call, b)...)
 		}
+		seen[b] = true
 	}
 	return findings
 }
 
-// listIDs returns a sentence with all operationIds, if they are few.
-func listIDs(o *operations) string {
-	if len(o.byID) == 0 || len(o.byID) > maxListed {
-		return ""
+func (p *Project) unknownOperation(b *binding) []finding.Finding {
+	if len(b.spec.operations.unresolved) > 0 {
+		return nil // it may be behind one of these
 	}
-	return fmt.Sprintf(" It has %s.", quoteAll(slices.Sorted(maps.Keys(o.byID))))
+	ids := slices.Sorted(maps.Keys(b.spec.operations.byID))
+	hint := suggest(b.id, ids)
+	if hint == "" && len(ids) > 0 && len(ids) <= maxListed {
+		hint = " It has " + quoteAll(ids) + "."
+	}
+	return []finding.Finding{errorAt(b.function.Operation.Path, operationUnknown,
+		"names the operationId %q, which %s does not have, so every call fails.%s", b.id, p.folder.display(b.spec.path), hint)}
 }

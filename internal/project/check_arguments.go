@@ -1,16 +1,13 @@
 package project
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
@@ -51,11 +48,6 @@ func checkArguments(f *flow, call *model.Call, b *binding) []finding.Finding {
 	return c.findings
 }
 
-func (s *schema) has(field string) bool {
-	_, found := s.fields[field]
-	return found
-}
-
 func (c *argumentCheck) warn(at tree.Path, name, detail, format string, args ...any) {
 	c.findings = append(c.findings, warningAt(at, name, format, args...).WithDetail(detail))
 }
@@ -72,6 +64,7 @@ func (c *argumentCheck) names() []string {
 	return names
 }
 
+// absent returns the names that are no keys of given.
 func absent(names []string, given map[string]any) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		_, found := given[name]
@@ -80,9 +73,9 @@ func absent(names []string, given map[string]any) []string {
 }
 
 func (c *argumentCheck) reportDropped(at tree.Path, name string) {
-	wrapped := tree.At[map[string]any](c.arguments, name)
+	innerKeys := slices.Collect(maps.Keys(tree.At[map[string]any](c.arguments, name)))
 	closest, isSlip := tree.Closest(name, absent(c.names(), c.arguments))
-	if c.body != nil && (name == "body" || name == "requestBody" || !isSlip && slices.ContainsFunc(slices.Collect(maps.Keys(wrapped)), c.body.has)) {
+	if c.body != nil && (name == "body" || name == "requestBody" || !isSlip && slices.ContainsFunc(innerKeys, c.body.has)) {
 		for field := range c.body.fields {
 			c.misplaced[field] = true
 		}
@@ -111,13 +104,7 @@ func (c *argumentCheck) checkRequired(call *model.Call, sendsBody bool) {
 		switch _, given := c.arguments[parameter.name]; {
 		case given || !parameter.required:
 		case parameter.in == "path":
-			hint := ""
-			others := slices.DeleteFunc(slices.Collect(maps.Keys(c.arguments)), func(name string) bool { return slices.Contains(c.names(), name) })
-			if slip, found := tree.Closest(parameter.name, others); found {
-				hint = fmt.Sprintf(" Is %q meant to be it?", slip)
-			}
-			c.findings = append(c.findings, errorAt(at, pathParameterMissing,
-				"lacks %q, a path parameter of %s, so every call fails.%s", parameter.name, c.id, hint))
+			c.reportMissingInPath(at, parameter.name)
 		default:
 			missing = append(missing, parameter.name)
 		}
@@ -135,99 +122,12 @@ func (c *argumentCheck) checkRequired(call *model.Call, sendsBody bool) {
 	}
 }
 
-var typeNames = map[string]string{
-	"string": "a string", "integer": "a whole number", "number": "a number", "boolean": "a boolean", "array": "a list", "object": "an object",
-}
-
-// literalType returns the JSON Schema type that an argument has when the operation gets it, or ""
-// if that shows only at run time. A string is evaluated if it is jq, so "5" is a number.
-func (c *argumentCheck) literalType(argument any) string {
-	switch argument := argument.(type) {
-	case bool:
-		return "boolean"
-	case int64:
-		return "integer"
-	case float64:
-		return "number"
-	case []any:
-		return "array"
-	case map[string]any:
-		return "object"
-	case string:
-		code := model.Unwrap(argument)
-		if c.flow.model.Language.Value != model.JQ || code == "" || strings.HasPrefix(code, "fn:") {
-			return ""
-		}
-		var constant any
-		if json.Unmarshal([]byte(code), &constant) == nil {
-			if number, isNumber := constant.(float64); isNumber {
-				return c.literalType(tree.Number(number))
-			}
-			if _, isText := constant.(string); isText {
-				return "string"
-			}
-			return c.literalType(constant)
-		}
-		// What is meant as an expression and is none has a finding of its own.
-		looksLikeCode := code != strings.TrimSpace(argument) || strings.ContainsAny(code, `$|()[]{}"`) || code[0] == '.'
-		if expression, err := jq.Parse(code); !looksLikeCode && (err != nil || len(expression.Missing) > 0) {
-			return "string"
-		}
+func (c *argumentCheck) reportMissingInPath(at tree.Path, parameter string) {
+	known := c.names()
+	dropped := slices.DeleteFunc(slices.Collect(maps.Keys(c.arguments)), func(name string) bool { return slices.Contains(known, name) })
+	hint := ""
+	if slip, found := tree.Closest(parameter, dropped); found {
+		hint = fmt.Sprintf(" Is %q meant to be it?", slip)
 	}
-	return ""
-}
-
-// checkParameter goes by the runtime's cast, which converts one kind of number to another and nothing else.
-func (c *argumentCheck) checkParameter(at tree.Path, argument any, p *parameter) {
-	wanted, got := readSchema(p.schema).kind, c.literalType(argument)
-	if typeNames[wanted] == "" || wanted == "object" || got == "" || got == wanted || got == "integer" && wanted == "number" {
-		return
-	}
-	outcome, detail := "the call fails", ""
-	switch {
-	case got == "number" && wanted == "integer":
-		outcome = "the fraction is lost"
-	case wanted == "string" && got != "array" && got != "object":
-		detail = `The runtime evaluates every string as jq, so "5" is a number too. For text, write jq's own quotes inside: '"5"'`
-	}
-	c.warn(at, argumentType, detail, "is %s, but %s takes %s here, so %s.", typeNames[got], c.id, typeNames[wanted], outcome)
-}
-
-// checkField goes by Jackson's conversion, which turns any scalar into a string, and a string into what it spells.
-func (c *argumentCheck) checkField(at tree.Path, argument any, field value) {
-	wanted, got := readSchema(field), c.literalType(argument)
-	if typeNames[wanted.kind] == "" || got == "" || wanted.kind == "object" && wanted.open {
-		return
-	}
-	text, _ := argument.(string)
-	text = strings.Trim(model.Unwrap(text), `"`)
-	_, notANumber := strconv.ParseFloat(text, 64)
-	_, spellsBoolean := model.Boolean(text)
-	switch conversion := got + " to " + wanted.kind; {
-	case got == wanted.kind:
-		c.checkInside(at, argument, wanted)
-	case slices.Contains([]string{"integer to number", "integer to boolean", "integer to string", "number to string", "boolean to string"}, conversion):
-	case (conversion == "string to integer" || conversion == "string to number") && notANumber == nil:
-	case conversion == "string to boolean" && spellsBoolean:
-	case conversion == "number to integer":
-		c.warn(at, argumentType, "", "is a number, but %s takes a whole number here, so the fraction is lost.", c.id)
-	default:
-		c.warn(at, argumentType, "", "is %s, but %s takes %s here, so the call fails.", typeNames[got], c.id, typeNames[wanted.kind])
-	}
-}
-
-func (c *argumentCheck) checkInside(at tree.Path, argument any, wanted *schema) {
-	for i, item := range tree.At[[]any](argument) {
-		c.checkField(at.Index(i), item, wanted.items)
-	}
-	object := tree.At[map[string]any](argument)
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if wanted.has(name) {
-			c.checkField(at.Key(name), object[name], wanted.fields[name])
-			continue
-		}
-		names := slices.Sorted(maps.Keys(wanted.fields))
-		c.warn(at.Key(name), argumentDropped, "It takes "+quoteAll(names)+" here.",
-			"is dropped: the body of %s has no such field.%s", c.id, suggest(name, absent(names, object)))
-	}
+	c.findings = append(c.findings, errorAt(at, pathParameterMissing, "lacks %q, a path parameter of %s, so every call fails.%s", parameter, c.id, hint))
 }

@@ -12,47 +12,61 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// clientKey returns the KEY in quarkus.rest-client.KEY.url.
-func (p *Project) clientKey(f *flow, b *binding, strategy string) string {
+// baseURLCheck finds the REST clients that have no base URL. Functions in several workflows may share one.
+type baseURLCheck struct {
+	project  *Project
+	defined  *definedProperties
+	reported map[string]bool // by the client's key
+}
+
+func (c *baseURLCheck) check(f *flow, b *binding) []finding.Finding {
+	// A configKey is an expression, which chooses among several clients at run time.
+	metadata := b.function.Metadata
+	if !c.defined.complete || hasServer(b.spec) || metadata.Unknown || tree.Get(metadata.Value, "configKey") != nil {
+		return nil
+	}
+	key, known := c.clientKey(f, b)
+	if !known || c.reported[key] || c.mayHaveURL(key) {
+		return nil
+	}
+	c.reported[key] = true
+	property := "quarkus.rest-client." + key + ".url"
+	detail := fmt.Sprintf("Set %s in properties or application.properties, unless the platform's properties have it.", property)
+	if slip, found := tree.Closest(property, slices.Collect(maps.Keys(c.defined.values))); found {
+		detail += fmt.Sprintf(" Is %s meant to be it?", slip)
+	}
+	return []finding.Finding{warningAt(b.function.Operation.Path, baseURLMissing,
+		"has no base URL: %s names no server, and %s is not set.", c.project.folder.display(b.spec.path), property).WithDetail(detail)}
+}
+
+// clientKey returns the KEY in quarkus.rest-client.KEY.url, which depends on a property that names a strategy.
+func (c *baseURLCheck) clientKey(f *flow, b *binding) (key string, known bool) {
+	const strategyProperty = "kogito.sw.operationIdStrategy"
+	strategy, id := strings.TrimSpace(c.defined.values[strategyProperty]), c.project.runtimeID(f)
 	name := path.Base(b.spec.path)
 	switch {
+	case strategy == "" && c.defined.has(strategyProperty), strings.Contains(strategy, "$"), strategy == "FUNCTION_NAME" && id == "":
+		return "", false
 	case b.alias != "":
 		name = b.alias
 	case strategy == "FULL_URI":
 		name = strings.TrimLeft(strings.TrimPrefix(b.uri, "classpath:"), "/")
 	case strategy == "FUNCTION_NAME":
-		name = p.id(f) + "_" + b.function.Name.Value
+		name = id + "_" + b.function.Name.Value
 	case strategy == "SPEC_TITLE":
 		name = b.spec.root().Get("info", "title").Text()
 	}
-	return properties.Underscored(name)
+	return properties.Underscored(name), true
 }
 
-func (p *Project) checkBaseURL(f *flow, b *binding, defined *definedProperties) []finding.Finding {
-	const strategyProperty = "kogito.sw.operationIdStrategy"
-	function := b.function
-	strategy := strings.TrimSpace(defined.values[strategyProperty])
-	strategyUnknown := strategy == "" && defined.has(strategyProperty) || strings.Contains(strategy, "$") || strategy == "FUNCTION_NAME" && p.id(f) == ""
-	// A configKey is an expression, which chooses among several clients at run time.
-	if !defined.complete || strategyUnknown || hasServer(b.spec) || function.Metadata.Unknown || tree.Get(function.Metadata.Value, "configKey") != nil {
-		return nil
-	}
-	key := p.clientKey(f, b, strategy)
-	property := "quarkus.rest-client." + key + ".url"
-	if defined.clients[key] || defined.has(property) || defined.has("quarkus.rest-client."+key+".uri") ||
-		defined.has("quarkus.openapi-generator.codegen.spec."+key+".config-key") ||
-		defined.hasAny(variableOf(key), "_MP_REST_URL") ||
+// mayHaveURL reports whether any property may give a client its base URL.
+func (c *baseURLCheck) mayHaveURL(key string) bool {
+	d := c.defined
+	return d.has("quarkus.rest-client."+key+".url") || d.has("quarkus.rest-client."+key+".uri") ||
+		d.has("quarkus.openapi-generator.codegen.spec."+key+".config-key") ||
+		d.hasAny(variableOf(key), "_MP_REST_URL") ||
 		// A client may also be configured by the name of its generated class.
-		defined.hasAny("ORG_KIE_KOGITO_OPENAPI_", "_URL") || defined.hasAny("QUARKUS_REST_CLIENT_ORG_KIE_KOGITO_OPENAPI_", "_URL") {
-		return nil
-	}
-	defined.clients[key] = true
-	detail := fmt.Sprintf("Set %s in properties or application.properties, unless the platform's properties have it.", property)
-	if slip, found := tree.Closest(property, slices.Collect(maps.Keys(defined.values))); found {
-		detail += fmt.Sprintf(" Is %s meant to be it?", slip)
-	}
-	return []finding.Finding{warningAt(function.Operation.Path, baseURLMissing,
-		"has no base URL: %s names no server, and %s is not set.", p.folder.display(b.spec.path), property).WithDetail(detail)}
+		d.hasAny("ORG_KIE_KOGITO_OPENAPI_", "_URL") || d.hasAny("QUARKUS_REST_CLIENT_ORG_KIE_KOGITO_OPENAPI_", "_URL")
 }
 
 // hasServer reports whether a specification says on which host its operations are.

@@ -16,7 +16,7 @@ import (
 func (p *Project) operatorValue(name string) (value, when string, sets bool) {
 	deployed := p.config.Profile == Preview || p.config.Profile == GitOps
 	hasEvent := func(kind string) bool {
-		return slices.ContainsFunc(p.flows[0].model.Events, func(event *model.Event) bool { return event.Kind.Value == kind })
+		return slices.ContainsFunc(p.main.model.Events, func(event *model.Event) bool { return event.Kind.Value == kind })
 	}
 	switch name {
 	case "quarkus.http.port":
@@ -45,13 +45,13 @@ func (p *Project) operatorValue(name string) (value, when string, sets bool) {
 	case "quarkus.datasource.jdbc.url", "quarkus.datasource.username", "quarkus.datasource.password":
 		return "", " for persistence", deployed && p.config.HasPersistence
 	case "mp.messaging.outgoing.kogito_outgoing_stream.connector":
-		return "quarkus-http", " for the sink", deployed && p.config.HasSink && hasEvent("produced")
+		return "quarkus-http", " for the sink", deployed && p.config.HasSink && hasEvent(model.Produced)
 	case "mp.messaging.outgoing.kogito_outgoing_stream.url":
-		return "${K_SINK}", " for the sink", deployed && p.config.HasSink && hasEvent("produced")
+		return "${K_SINK}", " for the sink", deployed && p.config.HasSink && hasEvent(model.Produced)
 	case "mp.messaging.incoming.kogito_incoming_stream.connector":
-		return "quarkus-http", " for the sink", deployed && p.config.HasSink && hasEvent("consumed")
+		return "quarkus-http", " for the sink", deployed && p.config.HasSink && hasEvent(model.Consumed)
 	case "mp.messaging.incoming.kogito_incoming_stream.path":
-		return "/", " for the sink", deployed && p.config.HasSink && hasEvent("consumed")
+		return "/", " for the sink", deployed && p.config.HasSink && hasEvent(model.Consumed)
 	}
 	return "", "", false
 }

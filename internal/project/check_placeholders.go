@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
@@ -13,9 +14,9 @@ const placeholderAdvice = "Quarkus cannot read such a property. Set the name in 
 
 var (
 	// placeholder matches ${name} with no default value, and the escape that may stand before it.
-	placeholder = regexp.MustCompile(`([\\$]?)\$\{([\w.-]+)\}`)
+	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\\$]?)\$\{([\w.-]+)\}`) })
 	// nestedPlaceholder matches ${a:${b}}, where b is needed only if a is undefined.
-	nestedPlaceholder = regexp.MustCompile(`\$\{[^}]*\$\{`)
+	nestedPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\$\{`) })
 )
 
 // checkPlaceholders warns, once, of the properties whose values Quarkus cannot expand.
@@ -57,11 +58,11 @@ func (p *Project) checkPlaceholders(defined *definedProperties) []finding.Findin
 
 // undefinedIn returns the names of the placeholders in a value that nothing defines.
 func (d *definedProperties) undefinedIn(value string) []string {
-	if nestedPlaceholder.MatchString(value) {
+	if nestedPlaceholder().MatchString(value) {
 		return nil
 	}
 	var names []string
-	for _, match := range placeholder.FindAllStringSubmatch(value, -1) {
+	for _, match := range placeholder().FindAllStringSubmatch(value, -1) {
 		if escape, name := match[1], match[2]; escape == "" && !d.has(name) && !isSetByOthers(name) {
 			names = append(names, name)
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
-// id returns the id by which the runtime knows a workflow, or "" if that is not known.
-func (p *Project) id(f *flow) string {
+// runtimeID returns the id by which the runtime knows a workflow, or "" if that is not known.
+func (p *Project) runtimeID(f *flow) string {
 	switch {
-	case f != p.flows[0] || p.config.Profile == GitOps:
+	case f != p.main || p.config.Profile == GitOps:
 		return f.model.ID.Value
 	case p.config.Profile == "":
 		return ""
@@ -25,21 +25,21 @@ func (p *Project) id(f *flow) string {
 func (p *Project) flowsByID() map[string]*flow {
 	ids := map[string]*flow{}
 	for _, f := range slices.Backward(p.flows) {
-		ids[p.id(f)] = f
+		ids[p.runtimeID(f)] = f
 	}
 	delete(ids, "")
 	return ids
 }
 
 func (p *Project) checkID(f *flow, ids map[string]*flow) []finding.Finding {
-	first, other := ids[p.id(f)], "the main workflow"
+	first, other := ids[p.runtimeID(f)], "the main workflow"
 	if first == nil || first == f {
 		return nil
 	}
-	if first != p.flows[0] {
+	if first != p.main {
 		other = p.folder.display(first.path)
 	}
-	return []finding.Finding{errorAt(f.model.ID.Path, idRepeated, "%q is also the id of %s, which fails the build.", p.id(f), other)}
+	return []finding.Finding{errorAt(f.model.ID.Path, idRepeated, "%q is also the id of %s, which fails the build.", p.runtimeID(f), other)}
 }
 
 func (p *Project) checkSubFlowRefs(f *flow, ids map[string]*flow) []finding.Finding {
@@ -47,10 +47,9 @@ func (p *Project) checkSubFlowRefs(f *flow, ids map[string]*flow) []finding.Find
 		return nil
 	}
 	var findings []finding.Finding
-	main := p.flows[0]
-	for _, action := range actions(f.model) {
+	for action := range f.model.AllActions() {
 		id := action.SubFlow.Value
-		mayBeMain := p.id(main) == "" && (id == main.model.ID.Value || id == p.config.Name || main.model.ID.Unknown)
+		mayBeMain := p.runtimeID(p.main) == "" && (id == p.main.model.ID.Value || id == p.config.Name || p.main.model.ID.Unknown)
 		if action.SubFlow.IsKnown() && ids[id] == nil && !mayBeMain {
 			findings = append(findings, p.unknownSubFlow(f, action.SubFlow, slices.Collect(maps.Keys(ids))))
 		}
@@ -59,10 +58,10 @@ func (p *Project) checkSubFlowRefs(f *flow, ids map[string]*flow) []finding.Find
 }
 
 func (p *Project) unknownSubFlow(f *flow, ref model.Text, ids []string) finding.Finding {
-	hint := suggest(ref.Value, slices.DeleteFunc(ids, func(id string) bool { return id == p.id(f) }))
+	hint := suggest(ref.Value, slices.DeleteFunc(ids, func(id string) bool { return id == p.runtimeID(f) }))
 	for _, other := range p.flows[1:] {
-		if isNamedAfter(other.path, ref.Value) && p.id(other) != "" {
-			hint = didYouMean(p.id(other))
+		if isNamedAfter(other.path, ref.Value) && p.runtimeID(other) != "" {
+			hint = didYouMean(p.runtimeID(other))
 		}
 	}
 	return errorAt(ref.Path, subFlowUnknown, "%q is not the id of any workflow in the project.%s", ref.Value, hint).

@@ -73,6 +73,7 @@ func (p *Project) layOut() []ConfigMap {
 	return configMaps
 }
 
+// isTakenByKn reports whether `kn workflow` would deploy a file of a conventional folder.
 func isTakenByKn(f File) bool {
 	if path.Dir(f.Path) == "subflows" {
 		return IsWorkflowFile(f.Path)
@@ -95,7 +96,7 @@ func (f *file) entry() (File, error) {
 	if f.whole {
 		parts = nil
 	}
-	if f.links != nil && f.root() != nil {
+	if isParsed := f.links != nil; isParsed && f.root() != nil {
 		entry.Text, fits = f.root().Cut(parts, maxConfigMapBytes)
 	}
 	if !fits {
@@ -139,7 +140,8 @@ func split(files []File) [][]File {
 	var parts [][]File
 	start, size := 0, 0
 	for i, f := range files {
-		if size += len(f.Text); size > maxConfigMapBytes {
+		size += len(f.Text)
+		if size > maxConfigMapBytes {
 			parts, start, size = append(parts, files[start:i]), i, len(f.Text)
 		}
 	}

@@ -70,7 +70,8 @@ func decode(raw string) (string, error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	line := 0
 	for content := range strings.Lines(text) {
-		if line++; !utf8.ValidString(content) || strings.Contains(content, "\x00") {
+		line++
+		if !utf8.ValidString(content) || strings.Contains(content, "\x00") {
 			return "", fmt.Errorf("is not UTF-8 text in line %d. Save it as UTF-8", line)
 		}
 	}

@@ -3,15 +3,12 @@ package project
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/document"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 var (
@@ -24,19 +21,15 @@ var (
 type file struct {
 	path string
 	*content
-	// used says that a workflow needs it. Then it needs the whole of it, or only parts.
-	used, whole bool
-	parts       document.Selection
+	// used says that a workflow needs the file.
+	used bool
+	// parts are what is kept if it is too large for a ConfigMap, unless whole says that all of it is needed.
+	parts document.Selection
+	whole bool
 	// links are where the files that its $refs name have been found. They are nil until it is parsed.
 	links map[string]link
 	// operations are those of a specification by operationId, once a function has asked for one.
 	operations *operations
-}
-
-// link is a file that a URI leads to, or the reason why it does not. Both are nil if the file is not ours to have.
-type link struct {
-	file    *file
-	problem *problem
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
@@ -84,8 +77,9 @@ func (p *Project) readFolder(dir string) {
 		case errors.Is(err, syscall.ELOOP):
 			p.folder.pastLimit = fmt.Errorf("the links in %s go round in a circle", p.folder.display(name))
 		case !isDocument(name) && path.Ext(name) != ".proto":
+			// It is read only if something refers to it.
 		case err == nil && info.Size() > 4*maxConfigMapBytes && !IsWorkflowFile(name):
-			// In no encoding does it fit in a ConfigMap, so it is read only if something refers to it.
+			// So is this one, which fits in a ConfigMap in no encoding.
 		default:
 			p.readConventionalFile(name)
 		}
@@ -100,82 +94,4 @@ func (p *Project) readConventionalFile(name string) {
 	case err != nil && (IsWorkflowFile(name) || errors.Is(err, errOutside)):
 		p.refuse(name, err)
 	}
-}
-
-// isElsewhere reports whether a URI has a scheme by which the runtime looks outside the application.
-func isElsewhere(uri string) bool {
-	scheme, _, found := strings.Cut(uri, ":")
-	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") && !strings.EqualFold(scheme, "classpath")
-}
-
-// link takes the file that a URI names from within a folder.
-func (p *Project) link(uri, dir string) link {
-	if isElsewhere(uri) {
-		return link{}
-	}
-	name, missing := p.locate(uri, dir)
-	if missing != nil {
-		if missing.imageMayAdd && p.mayBeImage() || missing.name == fileMissing && p.config.MoreFiles {
-			return link{}
-		}
-		return link{problem: missing}
-	}
-	f, err := p.take(name)
-	return link{f, unreadable(err)}
-}
-
-// locate finds a file where the runtime looks for it: relative to dir, and failing that to the root.
-func (p *Project) locate(uri, dir string) (string, *problem) {
-	if scheme, rest, _ := strings.Cut(uri, ":"); strings.EqualFold(scheme, "classpath") {
-		uri, dir = rest, "."
-	}
-	if strings.HasPrefix(uri, "/") {
-		uri, dir = strings.TrimLeft(uri, "/"), "."
-	}
-	candidates := slices.DeleteFunc([]string{path.Join(dir, uri), path.Clean(uri)}, func(name string) bool {
-		return name == ".." || strings.HasPrefix(name, "../")
-	})
-	if len(candidates) == 0 {
-		return "", &problem{name: fileOutside, text: "is outside the project, and nothing outside is read", detail: "Copy the file into the project's folder."}
-	}
-	var nearMiss *problem
-	for _, name := range candidates {
-		switch found, err := p.folder.find(name); {
-		case found == name:
-			return name, nil
-		case err != nil:
-			nearMiss = unreadable(err)
-		case found != "":
-			nearMiss = &problem{name: fileLetterCase, text: fmt.Sprintf("is %q in the project, and letter case counts in the cluster", p.folder.display(found))}
-		}
-	}
-	if nearMiss != nil {
-		return "", nearMiss
-	}
-	return "", p.missing(candidates[0], dir)
-}
-
-func (p *Project) missing(name, dir string) *problem {
-	missing := &problem{name: fileMissing, text: "is not in the project"}
-	others := slices.Sorted(maps.Keys(p.files))
-	if parent, _ := p.folder.find(path.Dir(name)); parent != "" {
-		siblings, _ := p.folder.list(parent)
-		for _, sibling := range siblings {
-			others = append(others, path.Join(parent, sibling))
-		}
-	}
-	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-	closest, found := tree.Closest(name, others)
-	if i := slices.IndexFunc(others, func(other string) bool { return stem(other) == stem(name) }); i >= 0 {
-		closest, found = others[i], true
-	}
-	if relative, err := filepath.Rel(dir, closest); found && err == nil {
-		missing.hint = didYouMean(filepath.ToSlash(relative))
-		return missing
-	}
-	// Red Hat's builds, for one, copy a folder of shared schemas into each project.
-	if top, _, isNested := strings.Cut(name, "/"); isNested && !slices.Contains(conventionalFolders, top) {
-		missing.imageMayAdd = !p.folder.isFolder(top)
-	}
-	return missing
 }

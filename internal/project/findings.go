@@ -79,7 +79,7 @@ func (p *problem) at(place tree.Path, uri string) finding.Finding {
 	return errorAt(place, p.name, "%.200q %s.%s", uri, p.text, p.hint).WithDetail(p.detail)
 }
 
-// errorAt returns a finding about a place in a workflow, which flow.locate has yet to put in front of it.
+// errorAt returns a finding about a place in a workflow, which Document.Locate has yet to put in front of it.
 func errorAt(place tree.Path, name, format string, args ...any) finding.Finding {
 	return finding.Finding{Name: name, Path: place, Summary: fmt.Sprintf(format, args...)}
 }

@@ -79,7 +79,8 @@ func (f *folder) list(name string) ([]string, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, describe(err)
 	}
-	if f.entries += len(names); f.entries > maxEntries {
+	f.entries += len(names)
+	if f.entries > maxEntries {
 		f.pastLimit = fmt.Errorf("its folders have more than %d entries", maxEntries)
 		return nil, nil
 	}

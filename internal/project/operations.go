@@ -71,7 +71,7 @@ func (o *operations) find(id string) *operation {
 func (p *Project) useOperation(spec *file, id string) *operation {
 	if spec.operations == nil {
 		spec.operations = indexOperations(spec)
-		p.useFrame(spec)
+		p.useSharedParts(spec)
 	}
 	found := spec.operations.find(id)
 	if found == nil {
@@ -96,8 +96,8 @@ func (p *Project) useOperation(spec *file, id string) *operation {
 	return found
 }
 
-// useFrame marks what every operation needs: the title, the servers, the security schemes and so on.
-func (p *Project) useFrame(spec *file) {
+// useSharedParts marks what every operation needs: the title, the servers, the security schemes and so on.
+func (p *Project) useSharedParts(spec *file) {
 	for _, key := range spec.root().Keys() {
 		if !slices.Contains(definitionKeys, key) && !strings.HasPrefix(key, "x-") {
 			spec.parts.Add(key)

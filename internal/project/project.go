@@ -72,9 +72,10 @@ type Project struct {
 	config  Config
 	folder  *folder            // nil if there is none, and closed once loaded
 	entries []properties.Entry // of application.properties, less those that are overridden
-	flows   []*flow            // the workflow, and then its sub-flows
-	files   map[string]*file
-	walk    document.Walk
+	main    *flow
+	flows   []*flow          // main, and then its sub-flows
+	files   map[string]*file // those to deploy, by path
+	walk    document.Walk    // over the $refs of all files, so that each is followed once
 
 	refusals []finding.Finding // why it cannot be deployed
 	findings []finding.Finding // what Load has found in specifications and schemas, for Check to report
@@ -92,28 +93,34 @@ func Load(config Config) (*Project, []finding.Finding) {
 		defer dir.Close()
 		p.folder = &folder{dir: dir, base: ".", listings: map[string][]string{}}
 	}
-	main := p.readWorkflow()
-	if main != nil {
-		p.Workflow, p.WorkflowFile, p.flows = main.document, main.path, []*flow{main}
-		p.readProperties()
-		p.readSecrets()
-	}
-	if main != nil && p.folder != nil {
-		p.FilesUnknown = tree.IsUnknown(config.Flow) || config.Name == "" || config.Profile == ""
-		p.readConventionalFolders()
-		for _, flow := range p.flows {
-			p.followReferences(flow)
-		}
-		p.markForUncutFiles()
-		p.ConfigMaps = p.layOut()
-	}
+	p.read()
 	switch {
 	case p.folder != nil && p.folder.pastLimit != nil:
 		return nil, []finding.Finding{dirError("is past a limit: %v.", p.folder.pastLimit)}
-	case main == nil:
+	case p.main == nil:
 		return nil, p.refusals
 	}
 	return p, p.refusals
+}
+
+func (p *Project) read() {
+	p.main = p.readWorkflow()
+	if p.main == nil {
+		return
+	}
+	p.Workflow, p.WorkflowFile, p.flows = p.main.document, p.main.path, []*flow{p.main}
+	p.readProperties()
+	p.readSecrets()
+	if p.folder == nil {
+		return
+	}
+	p.FilesUnknown = tree.IsUnknown(p.config.Flow) || p.config.Name == "" || p.config.Profile == ""
+	p.readConventionalFolders()
+	for _, flow := range p.flows {
+		p.followReferences(flow)
+	}
+	p.markForUncutFiles()
+	p.ConfigMaps = p.layOut()
 }
 
 // refuse records why a file keeps the project from being deployed.

@@ -89,7 +89,8 @@ func (p *Project) takeLinked(f *file) {
 				found = relative
 			}
 		}
-		if f.links[uri] = found; found.file != nil {
+		f.links[uri] = found
+		if found.file != nil {
 			p.takeLinked(found.file)
 		}
 	}
@@ -100,6 +101,7 @@ func (p *Project) followRefs(start value) {
 	p.markRefs(start, p.reportDangling)
 }
 
+// markRefs marks all that a value refers to as in use, and calls dangles for each $ref that leads nowhere.
 func (p *Project) markRefs(start value, dangles func(*file, document.Reference)) {
 	for queue := []value{start}; len(queue) > 0; queue = queue[1:] {
 		from := queue[0].file

@@ -1,12 +1,8 @@
 package project
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
@@ -18,47 +14,40 @@ const (
 	secretsFile    = "secret.properties"
 )
 
-// Secret is a property from secret.properties or from Config.Secrets.
-type Secret struct {
-	Name, Value string
-	// Key is its key in the Secret: Name, as with kn, unless Kubernetes forbids that.
-	Key string
-	// Variables are the environment variables that give it to the runtime. %dev,prod.token has two.
-	Variables []string
-	// FromFile says that Value is that of secret.properties, where an empty one is a placeholder.
-	FromFile bool
-}
-
-// readEntries reads a properties file, if the project has it.
+// readEntries reads a properties file, if the project has it. It refuses one that cannot be read.
 func (p *Project) readEntries(name string) (text string, entries []properties.Entry, found bool) {
 	if p.folder == nil {
 		return "", nil, false
 	}
-	spelled, err := p.folder.find(name)
-	if spelled == "" {
-		return "", nil, false
+	switch spelled, _ := p.folder.find(name); spelled {
+	case "":
+	case name:
+		text, entries, err := p.folder.properties(name)
+		if err == nil {
+			return text, entries, true
+		}
+		p.refuse(name, err)
+	default:
+		p.refuse(spelled, fmt.Errorf("must be called %s, in small letters", name))
 	}
-	if spelled != name {
-		err = fmt.Errorf("must be called %s, in small letters", name)
-	}
-	// Unlike other files these are not remembered, so that no secret stays in memory.
-	if err == nil {
-		text, err = p.folder.read(name)
-	}
-	if err == nil {
-		text, err = decode(text)
-	}
-	if err == nil && len(text) > maxConfigMapBytes {
-		err = errors.New("is larger than the 1 MiB that Kubernetes takes")
-	}
-	if err == nil {
-		entries, err = properties.Parse(text)
-	}
+	return "", nil, false
+}
+
+// properties parses a properties file. Unlike other files it is not remembered, so that no secret stays in memory.
+func (f *folder) properties(name string) (string, []properties.Entry, error) {
+	raw, err := f.read(name)
 	if err != nil {
-		p.refuse(spelled, err)
-		return "", nil, false
+		return "", nil, err
 	}
-	return text, entries, true
+	text, err := decode(raw)
+	if err != nil {
+		return "", nil, err
+	}
+	if len(text) > maxConfigMapBytes {
+		return "", nil, errors.New("is larger than the 1 MiB that Kubernetes takes")
+	}
+	entries, err := properties.Parse(text)
+	return text, entries, err
 }
 
 func (p *Project) readProperties() {
@@ -71,62 +60,4 @@ func (p *Project) readProperties() {
 	if _, found := p.config.Properties[""]; found {
 		p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(propertiesArgument), "has an empty name."))
 	}
-}
-
-func (p *Project) readSecrets() {
-	// Of two names for one variable, such as db.password and DB_PASSWORD, the later one counts.
-	var all []Secret
-	_, entries, _ := p.readEntries(secretsFile)
-	for _, entry := range entries {
-		// The lines of a pasted key would otherwise become names, which are not kept secret.
-		if !entry.Assigned || !isSecretName(entry.Key) {
-			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "is not of the form name=value.").WithDetail(
-				secretNameRule+` In a value of several lines, end each but the last with \n\`))
-			continue
-		}
-		all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.config.Secrets)) {
-		if !isSecretName(name) {
-			p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(secretsArgument, name), "cannot be the name of an environment variable.").WithDetail(secretNameRule))
-			continue
-		}
-		all = append(all, Secret{Name: name, Value: p.config.Secrets[name]})
-	}
-	taken := map[string]bool{}
-	for _, secret := range slices.Backward(all) {
-		for _, variable := range secretVariables(secret.Name) {
-			if !taken[variable] {
-				taken[variable], secret.Variables = true, append(secret.Variables, variable)
-			}
-		}
-		if secret.Key = validKey(secret.Name); len(secret.Variables) > 0 {
-			p.Secrets = append(p.Secrets, secret)
-		}
-	}
-	slices.SortFunc(p.Secrets, func(a, b Secret) int { return cmp.Compare(a.Name, b.Name) })
-}
-
-const secretNameRule = `A name starts with a letter, _ or %, and goes on with letters from a to z, digits and . - _ , / " [ ].`
-
-func isSecretName(name string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_%"
-	return name != "" && strings.ContainsAny(name[:1], letters) && strings.Trim(name, letters+`0123456789.-,/"'[] `) == "" &&
-		strings.Trim(properties.Variable(name), "_") != ""
-}
-
-// secretVariables returns kn's names for a secret property: one for each of its profiles, with no final _.
-func secretVariables(name string) []string {
-	profiles, rest := properties.SplitProfiles(name)
-	names := []string{name}
-	if profiles != nil {
-		names = nil
-		for _, profile := range profiles {
-			names = append(names, "%"+profile+"."+rest)
-		}
-	}
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(properties.Variable(name), "_")
-	}
-	return names
 }

@@ -23,7 +23,7 @@ type binding struct {
 func (p *Project) followReferences(f *flow) {
 	p.followSchema(f, f.model.InputSchema)
 	// Only an image holds the extensions of the main workflow.
-	if f != p.flows[0] || p.config.Profile == GitOps {
+	if f != p.main || p.config.Profile == GitOps {
 		p.followSchema(f, f.model.OutputSchema)
 	}
 	aliases, known := p.aliases(f)
@@ -92,13 +92,10 @@ func (p *Project) useJSON(f *flow, place tree.Path, uri string) *file {
 	return nil
 }
 
-func (p *Project) followSchema(f *flow, schema *model.Schema) {
-	if schema == nil {
-		return
-	}
-	p.FilesUnknown = p.FilesUnknown || schema.Location.Unknown
-	if uri, isText := schema.Location.Value.(string); isText && strings.TrimSpace(uri) != "" {
-		if file := p.useJSON(f, schema.Location.Path, uri); file != nil {
+func (p *Project) followSchema(f *flow, location model.Data) {
+	p.FilesUnknown = p.FilesUnknown || location.Unknown
+	if uri, isText := location.Value.(string); isText && strings.TrimSpace(uri) != "" {
+		if file := p.useJSON(f, location.Path, uri); file != nil {
 			p.followRefs(value{file, file.root()})
 		}
 	}

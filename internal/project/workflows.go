@@ -34,7 +34,7 @@ func IsWorkflowFile(name string) bool {
 // readWorkflow finds the application's root, and loads its one workflow or what stands in for it.
 func (p *Project) readWorkflow() *flow {
 	if p.folder == nil {
-		return p.loadFlow(nil)
+		return p.configuredFlow()
 	}
 	names, err := p.workflowFiles()
 	if err == nil && len(names) == 0 && p.folder.isFolder(mavenResources) {
@@ -51,16 +51,16 @@ func (p *Project) readWorkflow() *flow {
 		p.refusals = append(p.refusals, dirError("has %d workflow files, and a project has one: %s.", len(names), strings.Join(names, ", ")).
 			WithDetail("Move those that are sub-flows to subflows/, and give each of the others a folder of its own."))
 	case p.config.Flow != nil:
-		return p.loadFlow(nil)
+		return p.configuredFlow()
 	case len(names) == 0:
 		p.refusals = append(p.refusals, dirError("%q has no workflow file: no *.sw.yaml, *.sw.yml or *.sw.json.", p.config.Dir).
 			WithDetail("It belongs at the top of the folder, or in "+mavenResources+". Or set flow."))
 	default:
-		if content, err := p.folder.content(names[0]); err != nil {
-			p.refuse(names[0], err)
-		} else {
-			return p.loadFlow(&file{path: names[0], content: content})
+		content, err := p.folder.content(names[0])
+		if err == nil {
+			return p.flowFromFile(names[0], content)
 		}
+		p.refuse(names[0], err)
 	}
 	return nil
 }
@@ -70,14 +70,20 @@ func (p *Project) workflowFiles() ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isHidden(name) || !IsWorkflowFile(name) }), err
 }
 
-// loadFlow loads a workflow file, or Config.Flow for nil, and inlines the files that stand for its definitions.
-func (p *Project) loadFlow(from *file) *flow {
-	f := &flow{bindings: map[*model.Function]*binding{}}
-	title, load := flowArgument, func() (*workflow.Document, []finding.Finding) { return workflow.Load(p.config.Flow) }
-	if from != nil {
-		f.path, title, load = from.path, p.folder.display(from.path), from.load
-	}
-	document, problems := load()
+func (p *Project) configuredFlow() *flow {
+	document, problems := workflow.Load(p.config.Flow)
+	return p.newFlow("", flowArgument, document, problems)
+}
+
+func (p *Project) flowFromFile(name string, content *content) *flow {
+	document, problems := content.load()
+	return p.newFlow(name, p.folder.display(name), document, problems)
+}
+
+// newFlow takes what workflow.Load returned for a file, and inlines the files that stand for its definitions.
+// Title is what findings call it. If that fails, it records why and returns nil.
+func (p *Project) newFlow(name, title string, document *workflow.Document, problems []finding.Finding) *flow {
+	f := &flow{path: name, bindings: map[*model.Function]*binding{}}
 	problems = slices.Clone(problems)
 	for i := range problems {
 		problems[i].Summary = title + " " + problems[i].Summary
@@ -86,13 +92,15 @@ func (p *Project) loadFlow(from *file) *flow {
 		document, problems = p.inline(document.Named(title), path.Dir(f.path))
 	}
 	if document == nil {
-		p.refusals = append(p.refusals, f.attributed(problems)...)
+		p.refusals = append(p.refusals, f.atArgument(problems)...)
 		return nil
 	}
 	f.document, f.model = document, document.Model()
 	return f
 }
 
+// inline replaces a file's name, as in `functions: functions.json`, by its content. Its findings have
+// no name, so that they cannot be ignored.
 func (p *Project) inline(document *workflow.Document, dir string) (*workflow.Document, []finding.Finding) {
 	includes := document.Includes()
 	for _, key := range slices.Sorted(maps.Keys(includes)) {
@@ -115,12 +123,14 @@ func (p *Project) inline(document *workflow.Document, dir string) (*workflow.Doc
 	return document, nil
 }
 
-// attributed makes the paths of a workflow's findings lead to the argument that it came from.
-func (f *flow) attributed(findings []finding.Finding) []finding.Finding {
+// atArgument makes the paths of a workflow's findings lead to the argument that it came from.
+func (f *flow) atArgument(findings []finding.Finding) []finding.Finding {
+	argument := dirArgument
+	if f.path == "" {
+		argument = flowArgument
+	}
 	for i := range findings {
-		if findings[i].Path = tree.PathOf(dirArgument); f.path == "" {
-			findings[i].Path = tree.PathOf(flowArgument)
-		}
+		findings[i].Path = tree.PathOf(argument)
 	}
 	return findings
 }
@@ -128,7 +138,7 @@ func (f *flow) attributed(findings []finding.Finding) []finding.Finding {
 // addSubFlow loads a workflow file below the root. The runtime takes each, wherever it stands.
 func (p *Project) addSubFlow(f *file) {
 	f.used = true
-	subFlow := p.loadFlow(f)
+	subFlow := p.flowFromFile(f.path, f.content)
 	if subFlow == nil {
 		return
 	}

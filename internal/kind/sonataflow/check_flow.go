@@ -36,7 +36,7 @@ func checkDocument(args kind.Arguments, document *workflow.Document, subject str
 		findings = append(findings, finding.ErrorAt(tree.PathOf("annotations", languageAnnotation),
 			"is "+tree.Quote(language)+", and the runtime has only jq and jsonpath").Named(check.UnsupportedLanguage))
 	}
-	findings = append(findings, checkEventTypes(args, document)...)
+	findings = append(findings, checkUnusedSources(args, document)...)
 	return append(findings, inFlow(subject, append(document.Check(checkOptions(args)), checkRebuilds(args, document)...))...)
 }
 

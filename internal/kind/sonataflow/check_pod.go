@@ -75,11 +75,12 @@ func (c *podCheck) pod(path tree.Path) {
 
 // name checks the name of a volume or a container, and adds it to those that are taken.
 func (c *podCheck) name(path tree.Path, item any, taken map[string]bool) {
-	name, known := tree.Get(item, "name").(string)
-	if known && taken[name] {
-		c.refuse(path.Key("name"), fmt.Sprintf("%q is taken. Use another", name))
+	if name, known := tree.Get(item, "name").(string); known {
+		if taken[name] {
+			c.refuse(path.Key("name"), fmt.Sprintf("%q is taken. Use another", name))
+		}
+		taken[name] = true
 	}
-	taken[name] = known
 	c.findings = append(c.findings, kind.CheckText(path.Key("name"), tree.Get(item, "name"), validation.IsDNS1123Label)...)
 }
 
@@ -135,9 +136,10 @@ func (c *podCheck) mounts(path tree.Path, mounts []any) {
 			}
 			c.refuse(path.Index(i).Key("name"), problem)
 		}
-		if dir, ok := tree.Get(mount, "mountPath").(string); ok && dirs[dir] {
-			c.refuse(path.Index(i).Key("mountPath"), "is that of an earlier mount")
-		} else if ok {
+		if dir, ok := tree.Get(mount, "mountPath").(string); ok {
+			if dirs[dir] {
+				c.refuse(path.Index(i).Key("mountPath"), "is that of an earlier mount")
+			}
 			dirs[dir] = true
 		}
 	}
@@ -153,9 +155,4 @@ func (c *podCheck) volumeNames() (names []string, known bool) {
 		names = append(names, name)
 	}
 	return names, !tree.IsUnknown(volumes)
-}
-
-// isSet reports whether a value is known to be more than null or the empty string.
-func isSet(value any) bool {
-	return value != nil && value != "" && !tree.IsUnknown(value)
 }

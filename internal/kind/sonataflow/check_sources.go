@@ -7,6 +7,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
 // checkSourceRefs finds a source with no ref, on which the operator panics. The dev profile reads no sources.
@@ -21,23 +22,24 @@ func checkSourceRefs(args kind.Arguments, profile string) []finding.Finding {
 	return findings
 }
 
-// checkEventTypes finds the sources from which the operator routes nothing.
-func checkEventTypes(args kind.Arguments, document *workflow.Document) []finding.Finding {
+// checkUnusedSources finds the sources from which the operator routes nothing.
+func checkUnusedSources(args kind.Arguments, document *workflow.Document) []finding.Finding {
 	sources := tree.At[[]any](args, "source")
 	if len(sources) == 0 {
 		return nil
 	}
 	var consumed []string
-	isComplete := true
+	allKnown := true
 	for _, event := range document.Model().Events {
-		if isComplete = isComplete && !event.Type.Unknown; event.Kind.Value != "produced" {
+		allKnown = allKnown && !event.Type.Unknown
+		if event.Kind.Value != model.Produced {
 			consumed = append(consumed, event.Type.Value)
 		}
 	}
 	var findings []finding.Finding
 	for i, source := range sources {
 		at := tree.PathOf("source").Index(i)
-		if eventType, ok := tree.Get(source, "event_type").(string); ok && isComplete && !slices.Contains(consumed, eventType) {
+		if eventType, ok := tree.Get(source, "event_type").(string); ok && allKnown && !slices.Contains(consumed, eventType) {
 			problem := tree.Quote(eventType) + " is the type of no event that the flow consumes, so nothing comes from this source."
 			if meant, found := tree.Closest(eventType, consumed); found {
 				problem += " Did you mean " + tree.Quote(meant) + "?"

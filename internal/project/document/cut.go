@@ -10,14 +10,16 @@ type Selection map[string]Selection
 
 // Add selects the whole value under a chain of keys.
 func (s Selection) Add(keys ...string) {
-	switch below, found := s[keys[0]]; {
-	case len(keys) == 1:
-		s[keys[0]] = nil
-	case !found:
-		s[keys[0]] = Selection{}
-		fallthrough
-	case below != nil:
-		s[keys[0]].Add(keys[1:]...)
+	key, rest := keys[0], keys[1:]
+	if len(rest) == 0 {
+		s[key] = nil
+		return
+	}
+	if _, found := s[key]; !found {
+		s[key] = Selection{}
+	}
+	if below := s[key]; below != nil {
+		below.Add(rest...)
 	}
 }
 
@@ -27,7 +29,8 @@ func (n *Node) Cut(parts Selection, limit int) (text string, fits bool) {
 	w := &writer{limit: limit}
 	w.strings = json.NewEncoder(w)
 	w.strings.SetEscapeHTML(false)
-	if w.node(n, parts); w.Len() > limit {
+	w.node(n, parts)
+	if w.Len() > limit {
 		return "", false
 	}
 	return w.String(), true

@@ -68,7 +68,8 @@ func Parse(text string) (*Node, *finding.Finding) {
 }
 
 type builder struct {
-	anchors    map[*yaml.Node]Node
+	anchors map[*yaml.Node]Node
+	// mergesLeft is how many more keys << may copy, which keeps the tree in proportion to the text.
 	mergesLeft int
 }
 
@@ -112,11 +113,13 @@ func (b *builder) addMembers(object *Node, from *yaml.Node) {
 		}
 	}
 	for _, other := range merged {
-		if b.mergesLeft -= len(other.items); b.mergesLeft < 0 {
+		b.mergesLeft -= len(other.items)
+		if b.mergesLeft < 0 {
 			return
 		}
 		for _, member := range other.items {
-			if member.shared = true; object.Get(member.key) == nil {
+			member.shared = true
+			if object.Get(member.key) == nil {
 				object.set(member)
 			}
 		}

@@ -48,14 +48,19 @@ func Workflow(root map[string]any, options Options) []finding.Finding {
 	if options.Target == Undecided {
 		return commonFindings(root, options)
 	}
-	c := &checker{Options: options, isFile: root["id"] != nil}
+	c := &checker{
+		Options: options, isFile: root["id"] != nil,
+		misspelt: map[string]string{}, called: map[*model.Function]bool{}, parsed: map[string]parsed{},
+	}
 	repaired := c.checkStructure(root)
 	if c.Target == Operator || c.Target == Image {
 		c.findings = append(c.findings, stored.Form{Prebuilt: c.Target == Image}.Findings(repaired)...)
 	}
 	c.workflow = model.Resolve(repaired)
+	c.Language = c.checkLanguage()
 	c.checkVersion(repaired["version"])
 	c.checkHeader()
+	c.checkMetadata()
 	c.checkNames()
 	c.checkStates()
 	c.checkGraph()
@@ -69,6 +74,7 @@ func Workflow(root map[string]any, options Options) []finding.Finding {
 	return c.findings
 }
 
+// commonFindings returns the findings that hold for both Operator and Image.
 func commonFindings(root map[string]any, options Options) []finding.Finding {
 	identify := func(f finding.Finding) string { return fmt.Sprint(f.Name, f.Path, f.Warning) }
 	options.Target = Operator
@@ -86,9 +92,10 @@ type checker struct {
 	isFile      bool
 	workflow    *model.Workflow
 	catalogs    catalogs
-	parsed      map[string]parsed
+	parsed      map[string]parsed // by code
 	parsedBytes int
-	called      map[*model.Function]bool
+	// called holds the functions that an action or fn: uses. The runtime builds no others.
+	called map[*model.Function]bool
 
 	findings  []finding.Finding
 	ignored   []*ignoredUse
@@ -121,14 +128,15 @@ func (c *checker) refusedAsWritten(at tree.Path, problem, advice string) {
 	}
 }
 
-// show returns the quoted value for a message, or the stand-in where it is secret.
-func show(at tree.Path, value, standIn string) string {
+// quoteUnlessSecret returns the quoted value for a message, or the stand-in where it is secret.
+func quoteUnlessSecret(at tree.Path, value, standIn string) string {
 	if isSecret(at) {
 		return standIn
 	}
 	return tree.Quote(value)
 }
 
+// isSecret reports whether a place is under a key that holds credentials.
 func isSecret(at tree.Path) bool {
 	return slices.ContainsFunc(at, func(step tree.Step) bool { return secret.IsUnder(step.Key) })
 }

@@ -1,11 +1,8 @@
 package check
 
 import (
-	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -32,11 +29,11 @@ func (c *checker) checkDurations() {
 func (c *checker) checkTimerIsSet(s *model.State) {
 	switch at := s.EventTimeout.Path; {
 	case s.Type.Value == model.EventState && s == c.workflow.Start.Target:
-		c.noteIgnored(at, construct{timeoutIgnored, "a run begins with the start state's event, so there is no wait to time out", "Remove it."})
+		c.noteIgnored(at, ignoredFeature{timeoutIgnored, "a run begins with the start state's event, so there is no wait to time out", "Remove it."})
 	case s.Type.Value == model.SwitchState && s.EventConditions == nil:
-		c.noteIgnored(at, construct{timeoutIgnored, "a switch on data never waits", "Remove it."})
+		c.noteIgnored(at, ignoredFeature{timeoutIgnored, "a switch on data never waits", "Remove it."})
 	case s.Type.Value == model.SwitchState && s.Default == nil:
-		c.noteIgnored(at, construct{timeoutIgnored, "a switch with no defaultCondition waits for ever", "Add a defaultCondition, which is taken when it expires."})
+		c.noteIgnored(at, ignoredFeature{timeoutIgnored, "a switch with no defaultCondition waits for ever", "Add a defaultCondition, which is taken when it expires."})
 	}
 }
 
@@ -70,15 +67,13 @@ func (c *checker) checkExecTimeout() {
 func (c *checker) badDuration(duration model.Text) *finding.Finding {
 	hint := ""
 	if meant := meantDuration(duration.Value); meant > 0 {
-		hint = fmt.Sprintf(" Did you mean %q?", formatDuration(meant))
+		hint = offer(formatDuration(meant))
 	}
 	return c.errorf(invalidDuration, duration.Path, `%s is not a duration in days, hours, minutes and seconds, such as "PT30S" or "P2DT3H".%s`,
 		tree.Quote(duration.Value), hint)
 }
 
-var durationPart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[ T]*(\d+(?:\.\d+)?) ?(MS|[YWDHMS])`)
-})
+var durationPart = lazyRegexp(`^[ T]*(\d+(?:\.\d+)?) ?(MS|[YWDHMS])`)
 
 // meantDuration reads a duration leniently, as in P3W, PT1.5H, PT30D or 5s. It returns 0 if it cannot.
 func meantDuration(text string) time.Duration {
@@ -93,10 +88,12 @@ func meantDuration(text string) time.Duration {
 		}
 		amount, _ := strconv.ParseFloat(part[1], 64)
 		unit := units[part[2]]
-		if inDate = inDate && !strings.Contains(part[0], "T") && part[2] != "H"; inDate && part[2] == "M" {
+		inDate = inDate && !strings.Contains(part[0], "T") && part[2] != "H"
+		if inDate && part[2] == "M" { // months, and not minutes
 			unit = 30 * day
 		}
-		if total += amount * float64(unit); total > float64(longest) {
+		total += amount * float64(unit)
+		if total > float64(longest) {
 			return 0
 		}
 		rest = rest[len(part[0]):]

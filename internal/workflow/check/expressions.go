@@ -2,9 +2,7 @@ package check
 
 import (
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
@@ -17,6 +15,9 @@ type parsed struct {
 	err error
 }
 
+// compiles reports whether the runtime takes the code: it is jq, and has all its functions.
+func (p parsed) compiles() bool { return p.err == nil && p.Missing == nil }
+
 // maxKeptBytes limits the code whose syntax trees are kept, at up to 200 times its size.
 const maxKeptBytes = 256 << 10
 
@@ -24,7 +25,8 @@ func (c *checker) parse(code string) parsed {
 	result, known := c.parsed[code]
 	if !known {
 		result.Expression, result.err = jq.Parse(code)
-		if c.parsedBytes += len(code); c.parsedBytes <= maxKeptBytes {
+		c.parsedBytes += len(code)
+		if c.parsedBytes <= maxKeptBytes {
 			c.parsed[code] = result
 		}
 	}
@@ -32,10 +34,9 @@ func (c *checker) parse(code string) parsed {
 }
 
 func (c *checker) checkExpressions() {
-	c.parsed = map[string]parsed{}
-	expressions := c.workflow.Expressions()
+	// References come first, since they decide which functions are called.
 	var code []model.Expression
-	for _, e := range expressions {
+	for _, e := range c.workflow.Expressions() {
 		if name, isReference := model.FunctionReference(e.Value); isReference {
 			c.checkReference(e, name)
 		} else if c.Language == model.JQ {
@@ -48,8 +49,10 @@ func (c *checker) checkExpressions() {
 		if result := c.checkSyntax(e); result != nil {
 			scope.check(e, result)
 		}
-		for i := before; i < len(c.findings) && e.Function != nil && !c.called[e.Function]; i++ {
-			c.findings[i].Warning = true // the runtime never compiles it
+		if e.Function != nil && !c.called[e.Function] { // the runtime never compiles it
+			for i := before; i < len(c.findings); i++ {
+				c.findings[i].Warning = true
+			}
 		}
 	}
 	scope.checkItems()
@@ -74,13 +77,13 @@ func (c *checker) checkReference(e model.Expression, name string) {
 	case function != nil:
 		c.called[function] = true
 		if function.Type.Value != model.ExpressionFunction && !function.Type.Unknown {
-			c.errorf(undefinedName, e.Path, "calls %s, which is not a function of type expression.", show(e.Path, "fn:"+name, "a name"))
+			c.errorf(undefinedName, e.Path, "calls %s, which is not a function of type expression.", quoteUnlessSecret(e.Path, "fn:"+name, "a name"))
 		}
 	case c.catalogs.functions.incomplete:
 	case strings.ContainsAny(name, "|=<>+(") || strings.Contains(name, " and ") || strings.Contains(name, " or "):
 		c.partialReference(e)
 	default:
-		c.errorf(undefinedName, e.Path, "calls %s, which is not a function.%s", show(e.Path, "fn:"+name, "a name"), c.hint(e.Path, name, c.catalogs.functions.names))
+		c.errorf(undefinedName, e.Path, "calls %s, which is not a function.%s", quoteUnlessSecret(e.Path, "fn:"+name, "a name"), c.didYouMeanUnlessSecret(e.Path, name, c.catalogs.functions.names))
 	}
 }
 
@@ -90,13 +93,13 @@ func (c *checker) partialReference(e model.Expression) {
 	c.errorf(misplacedFn, e.Path, "has fn: as part of a longer expression, and the runtime takes it only as the whole.").Detail = inlineIt
 }
 
-var innerReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s(\[|,+]fn:\w`) })
+var innerReference = lazyRegexp(`[\s(\[|,+]fn:\w`)
 
 // checkSyntax returns the parsed expression, or nil if it is none or is plain text.
 func (c *checker) checkSyntax(e model.Expression) *jq.Expression {
 	code := model.Unwrap(e.Value)
 	result := c.parse(code)
-	if e.Role == model.Attempt && !isWrapped(e.Value) && !c.isMeantAsCode(e, code, result) {
+	if e.Role == model.Attempt && !model.IsWrapped(e.Value) && !c.isMeantAsCode(e, code, result) {
 		return nil
 	}
 	switch {
@@ -132,15 +135,11 @@ func (c *checker) syntaxError(e model.Expression, code string, err error) {
 		problem.Detail = "This looks like JSONPath. Leave out the $, or set expressionLang to jsonpath."
 		// Conditions from before jq was the default still build, and fail only the runs that reach them.
 		problem.Warning = problem.Warning || strings.HasPrefix(e.Value, "{{") && e.Path[len(e.Path)-1].Key == "condition"
-	case isWrapped(e.Value) && strings.Contains(code, "}") && e.Role == model.Attempt && !strings.Contains(code, "{"), strings.Contains(code, "${"):
+	case model.IsWrapped(e.Value) && strings.Contains(code, "}") && e.Role == model.Attempt && !strings.Contains(code, "{"), strings.Contains(code, "${"):
 		problem.Detail = oneWrapper
 	case strings.Contains(code, "'") && !strings.Contains(code, `"`):
 		problem.Detail = "A string in jq has double quotes."
 	}
-}
-
-func isWrapped(text string) bool {
-	return model.Unwrap(text) != strings.TrimSpace(text)
 }
 
 func (c *checker) checkWrapper(e model.Expression) {

@@ -11,15 +11,12 @@ import (
 
 // checkFunctions checks each call and each sub-flow. The runtime builds only the functions that are called.
 func (c *checker) checkFunctions() {
-	c.called = map[*model.Function]bool{}
-	for _, s := range c.workflow.States {
-		for action := range s.AllActions() {
-			if action.Call != nil {
-				c.checkCall(action.Call)
-			}
-			if action.SubFlow.IsKnown() {
-				c.checkSubFlow(action.SubFlow)
-			}
+	for action := range c.workflow.AllActions() {
+		if action.Call != nil {
+			c.checkCall(action.Call)
+		}
+		if action.SubFlow.IsKnown() {
+			c.checkSubFlow(action.SubFlow)
 		}
 	}
 	for _, function := range c.workflow.Functions {
@@ -44,7 +41,7 @@ func (c *checker) checkCall(call *model.Call) {
 	case needed != "" && tree.Get(arguments.Value, needed) == nil:
 		c.errorf(missingArgument, call.Path, "calls a %s function, which needs arguments.%s.", operation.Prefix, needed)
 	case function.Type.Value == model.ExpressionFunction && arguments.IsSet() && !tree.Equal(arguments.Value, map[string]any{}):
-		c.noteIgnored(arguments.Path, construct{argumentsIgnored, "an expression function reads the state's data, and never its arguments",
+		c.noteIgnored(arguments.Path, ignoredFeature{argumentsIgnored, "an expression function reads the state's data, and never its arguments",
 			"Shape its input with actionDataFilter.fromStateData."})
 	}
 }

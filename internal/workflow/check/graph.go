@@ -52,18 +52,22 @@ func (c *checker) target(ref model.Ref[model.State]) *model.State {
 	return c.workflow.State(c.undefined(ref.Text, c.catalogs.states))
 }
 
+// link adds the edges that leave a state.
 func (c *checker) link(g graph, v *vertex) {
 	for i, exit := range v.Exits() {
 		if exit.Transition == nil {
-			v.ends = v.ends || i > 0 || v.Type.Value != model.SwitchState // a switch leaves only through its conditions
+			// The first exit is the state's own, which a switch never takes.
+			v.ends = v.ends || i > 0 || v.Type.Value != model.SwitchState
 			continue
 		}
 		to := g[c.target(exit.Transition.Next)]
-		v.ends, v.unsure = v.ends || exit.End != nil, v.unsure || to == nil
-		if to != nil {
-			v.next, to.previous = append(v.next, to), append(to.previous, v)
-			c.checkCrossing(v.State, exit.Transition)
+		v.ends = v.ends || exit.End != nil
+		if to == nil {
+			v.unsure = true
+			continue
 		}
+		v.next, to.previous = append(v.next, to), append(to.previous, v)
+		c.checkCrossing(v.State, exit.Transition)
 	}
 	if v.CompensatedBy.IsSet() {
 		v.compensation = g[c.target(v.CompensatedBy)]
@@ -133,11 +137,13 @@ func (c *checker) checkEnds(all []*vertex, reached map[*vertex]bool) {
 	}
 }
 
+// reach returns the vertices that can be reached from any of the given ones.
 func reach(from []*vertex, neighbours func(*vertex) []*vertex) map[*vertex]bool {
 	reached := make(map[*vertex]bool, len(from))
 	for len(from) > 0 {
 		v := from[len(from)-1]
-		if from = from[:len(from)-1]; v != nil && !reached[v] {
+		from = from[:len(from)-1]
+		if v != nil && !reached[v] {
 			reached[v] = true
 			from = append(from, neighbours(v)...)
 		}

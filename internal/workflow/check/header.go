@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -9,16 +8,22 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
+// checkLanguage returns the language of the workflow's expressions.
+func (c *checker) checkLanguage() string {
+	if c.Language != "" {
+		return c.Language
+	}
+	written, supported := c.workflow.Language, []string{model.JQ, model.JSONPath}
+	if written.IsKnown() && !slices.Contains(supported, written.Value) {
+		c.errorf(UnsupportedLanguage, written.Path, "is %s, and the runtime has only jq and jsonpath.%s",
+			tree.Quote(written.Value), c.suggester.didYouMean(written.Value, supported))
+	}
+	return written.Value
+}
+
 // checkHeader checks what concerns the workflow as a whole.
 func (c *checker) checkHeader() {
 	w := c.workflow
-	if c.Language == "" {
-		c.Language = w.Language.Value
-		if languages := []string{model.JQ, model.JSONPath}; w.Language.IsKnown() && !slices.Contains(languages, c.Language) {
-			c.errorf(UnsupportedLanguage, w.Language.Path, "is %s, and the runtime has only jq and jsonpath.%s",
-				tree.Quote(c.Language), c.suggester.didYouMean(c.Language, languages))
-		}
-	}
 	if c.Target == Operator && w.ID.IsKnown() && c.ResourceName != "" && w.ID.Value != c.ResourceName {
 		c.warnf(idIgnored, w.ID.Path, "%s is ignored: at run time the id is the resource's name, %s.", tree.Quote(w.ID.Value), tree.Quote(c.ResourceName)).
 			Detail = "Callers must use the resource's name in the URL. Make the two equal, or remove the id."
@@ -28,13 +33,6 @@ func (c *checker) checkHeader() {
 	}
 	c.checkInputSchema()
 	c.checkExtensions()
-	c.checkMetadata(w.Metadata)
-	for _, function := range w.Functions {
-		c.checkMetadata(function.Metadata)
-	}
-	for _, event := range w.Events {
-		c.checkMetadata(event.Metadata)
-	}
 }
 
 // checkVersion takes the version as written, which the model has turned into text.
@@ -46,10 +44,7 @@ func (c *checker) checkVersion(version any) {
 }
 
 func (c *checker) checkInputSchema() {
-	if c.workflow.InputSchema == nil {
-		return
-	}
-	location := c.workflow.InputSchema.Location
+	location := c.workflow.InputSchema
 	if _, isObject := location.Value.(map[string]any); isObject || strings.HasPrefix(strings.TrimSpace(tree.At[string](location.Value)), "{") {
 		c.errorf(inlineSchema, location.Path, "is an inline schema, and the runtime reads one only from a file.").
 			Detail = "Put the schema in a JSON file beside the workflow, and write its path, as in dataInputSchema: schemas/input.json."
@@ -72,16 +67,5 @@ func (c *checker) checkExtensions() {
 	if c.Target == Operator && ids != nil {
 		c.warnf(extensionsIgnored, tree.PathOf("extensions"), "(%s) are left out: the CRD has no place for them.", strings.Join(ids, ", ")).
 			Detail = "They take effect only in the gitops profile, where the image holds the workflow's file."
-	}
-}
-
-func (c *checker) checkMetadata(metadata model.Data) {
-	entries := tree.At[map[string]any](metadata.Value)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		switch value := entries[key].(type) {
-		case []any, map[string]any:
-			c.errorf(nestedMetadata, metadata.Path.Key(key), "is %s, and the runtime takes only text in metadata.", tree.Describe(value)).
-				Detail = "Write it as one string, or as several keys."
-		}
 	}
 }

@@ -31,10 +31,8 @@ func (c *checker) unknownKey(holder tree.Path, declared *grammar.Shape, object m
 	case meant != nil && !meant.Is(grammar.Ignored):
 		c.errorf(misspeltKey, at, "is not a known key. Did you mean %q?", meant.Name)
 		if object[meant.Name] == nil {
-			if c.misspelt == nil {
-				c.misspelt = map[string]string{}
-			}
-			object[meant.Name], c.misspelt[holder.Key(meant.Name).String()] = object[key], key
+			object[meant.Name] = object[key]
+			c.misspelt[holder.Key(meant.Name).String()] = key
 		}
 	case declared == grammar.State && s != declared && declared.Field(key) != nil && !declared.Field(key).Is(grammar.Ignored):
 		if !tree.IsUnknown(object[key]) { // it may yet be null
@@ -64,7 +62,7 @@ func (c *checker) keyWithoutEffect(at tree.Path, s *grammar.Shape, key string) {
 
 // asWritten returns a path of the repaired workflow with the keys that the author wrote.
 func (c *checker) asWritten(path tree.Path) tree.Path {
-	if c.misspelt == nil {
+	if len(c.misspelt) == 0 {
 		return path
 	}
 	written := slices.Clone(path)

@@ -21,14 +21,14 @@ type catalogs struct{ states, functions, events, errors *catalog }
 func (c *checker) checkNames() {
 	w := c.workflow
 	c.catalogs = catalogs{
-		states:    define(c, "a state", w.States, func(s *model.State) model.Text { return s.Name }),
-		functions: define(c, "a function", w.Functions, func(f *model.Function) model.Text { return f.Name }),
-		events:    define(c, "an event", w.Events, func(e *model.Event) model.Text { return e.Name }),
-		errors:    define(c, "an error", w.Errors, func(e *model.Error) model.Text { return e.Name }),
+		states:    newCatalog(c, "a state", w.States, func(s *model.State) model.Text { return s.Name }),
+		functions: newCatalog(c, "a function", w.Functions, func(f *model.Function) model.Text { return f.Name }),
+		events:    newCatalog(c, "an event", w.Events, func(e *model.Event) model.Text { return e.Name }),
+		errors:    newCatalog(c, "an error", w.Errors, func(e *model.Error) model.Text { return e.Name }),
 	}
 }
 
-func define[T any](c *checker, noun string, definitions []T, nameOf func(T) model.Text) *catalog {
+func newCatalog[T any](c *checker, noun string, definitions []T, nameOf func(T) model.Text) *catalog {
 	defined := &catalog{noun: noun}
 	first := make(map[string]tree.Path, len(definitions))
 	for _, definition := range definitions {
@@ -38,7 +38,8 @@ func define[T any](c *checker, noun string, definitions []T, nameOf func(T) mode
 		case first[name.Value] != nil:
 			c.errorf(duplicateName, name.Path, "%s is a duplicate of %s.", tree.Quote(name.Value), first[name.Value])
 		default:
-			first[name.Value], defined.names = name.Path, append(defined.names, name.Value)
+			first[name.Value] = name.Path
+			defined.names = append(defined.names, name.Value)
 		}
 	}
 	return defined
@@ -51,7 +52,7 @@ func (c *checker) undefined(name model.Text, in *catalog) (meant string) {
 	}
 	hint := ""
 	if meant, _ = c.suggester.closest(name.Value, in.names); meant != "" {
-		hint = " Did you mean " + tree.Quote(meant) + "?"
+		hint = offer(meant)
 	} else if in == c.catalogs.states && name.Path[0].Key == "states" && strings.EqualFold(name.Value, "end") {
 		hint = " To end here, write end: true instead."
 	}
@@ -71,7 +72,7 @@ func (c *checker) checkAwaited(events ...model.Ref[model.Event]) {
 	for _, event := range events {
 		if event.Target == nil {
 			c.undefined(event.Text, c.catalogs.events)
-		} else if event.Target.Kind.Value == "produced" {
+		} else if event.Target.Kind.Value == model.Produced {
 			c.warnf(awaitsProducedEvent, event.Path, "waits for %s, which is declared as produced, so the operator routes no such event to the workflow.",
 				tree.Quote(event.Value)).Detail = "Define a second event of that type with kind: consumed, and wait for that one."
 		}

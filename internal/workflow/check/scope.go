@@ -2,7 +2,6 @@ package check
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,8 @@ type scope struct {
 	// readsItem holds the foreach states that use their variable, and readsKey those that read a key of its name.
 	readsItem map[*model.State]bool
 	readsKey  map[*model.State]tree.Path
+	// functionReadsItem says that an expression function uses such a variable, for whichever state calls it.
+	functionReadsItem bool
 }
 
 func (c *checker) newScope() *scope {
@@ -62,19 +63,12 @@ func consequence(e model.Expression) string {
 	return "so the build or the run fails"
 }
 
-func (c *checker) hint(at tree.Path, word string, candidates []string) string {
-	if isSecret(at) {
-		return ""
-	}
-	return c.suggester.didYouMean(word, candidates)
-}
-
 var functionNames = sync.OnceValue(func() []string {
 	return append(slices.Sorted(maps.Keys(jq.Functions())), "true", "false", "null")
 })
 
 func (s *scope) missingFunction(e model.Expression, function jq.Signature) {
-	name := show(e.Path, function.Name, "a function")
+	name := quoteUnlessSecret(e.Path, function.Name, "a function")
 	if jq.Functions()[function.Name] != nil {
 		s.warnf(jqFunction, e.Path, "calls %s with the wrong number of arguments, %s.", name, consequence(e))
 		return
@@ -107,7 +101,7 @@ func (s *scope) checkConstant(e model.Expression, keys []string) {
 		object, isObject := value.(map[string]any)
 		if _, defined := object[key]; isObject && !defined {
 			s.warnf(jqVariable, e.Path, "reads %s, which is not in constants, and so is null.%s",
-				show(e.Path, key, "a key"), s.hint(e.Path, key, slices.Collect(maps.Keys(object))))
+				quoteUnlessSecret(e.Path, key, "a key"), s.didYouMeanUnlessSecret(e.Path, key, slices.Collect(maps.Keys(object))))
 		}
 		value = object[key]
 	}
@@ -116,7 +110,7 @@ func (s *scope) checkConstant(e model.Expression, keys []string) {
 func (s *scope) checkWorkflowKey(e model.Expression, keys []string) {
 	if len(keys) > 0 && !slices.Contains(jq.WorkflowKeys(), keys[0]) {
 		s.warnf(jqVariable, e.Path, "reads %s, which $WORKFLOW does not have, %s.%s",
-			show(e.Path, keys[0], "a key"), consequence(e), s.hint(e.Path, keys[0], jq.WorkflowKeys())).
+			quoteUnlessSecret(e.Path, keys[0], "a key"), consequence(e), s.didYouMeanUnlessSecret(e.Path, keys[0], jq.WorkflowKeys())).
 			Detail = "It has " + tree.Either(jq.WorkflowKeys()) + "."
 	}
 }
@@ -126,10 +120,12 @@ func (s *scope) checkVariable(e model.Expression, name string) {
 	_, isItem := slices.BinarySearch(s.items, name)
 	inForEach := e.InAction && e.State.Type.Value == model.ForEachState
 	switch {
-	case slices.Contains(defined, name), e.Function != nil && s.itemsUnknown, inForEach && !e.State.IterationParam.IsKnown():
+	case slices.Contains(defined, name):
 		return
-	case e.Function != nil && isItem: // it sees the item of whichever state calls it
-		s.readsItem[nil] = true
+	case e.Function != nil && s.itemsUnknown, inForEach && !e.State.IterationParam.IsKnown(): // it may be the item
+		return
+	case e.Function != nil && isItem:
+		s.functionReadsItem = true
 		return
 	case inForEach && name == "$"+e.State.IterationParam.Value:
 		s.readsItem[e.State] = true
@@ -137,15 +133,15 @@ func (s *scope) checkVariable(e model.Expression, name string) {
 	case inForEach:
 		defined = append(defined, "$"+e.State.IterationParam.Value)
 	}
-	hint := s.hint(e.Path, name, defined)
+	hint := s.didYouMeanUnlessSecret(e.Path, name, defined)
 	// A workflow that reaches the runtime as a file may be a sub-flow, which sees its caller's item.
 	mayBeInherited := s.Target != Operator && hint == "" && !isItem && !inForEach && name != strings.ToUpper(name) && !strings.HasPrefix(name, "$__")
 	if !mayBeInherited {
-		s.warnf(jqVariable, e.Path, "uses %s, which is not defined here, %s.%s", show(e.Path, name, "a variable"), consequence(e), hint)
+		s.warnf(jqVariable, e.Path, "uses %s, which is not defined here, %s.%s", quoteUnlessSecret(e.Path, name, "a variable"), consequence(e), hint)
 	}
 }
 
-var topLevelKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s(\[{,:+])\.(\w+)`) })
+var topLevelKey = lazyRegexp(`(?:^|[\s(\[{,:+])\.(\w+)`)
 
 func readsKey(text, key string) bool {
 	return strings.Contains(text, "."+key) &&
@@ -155,7 +151,7 @@ func readsKey(text, key string) bool {
 // checkItems finds a foreach state that reads .item, as the specification has it, and never $item.
 func (s *scope) checkItems() {
 	for _, state := range s.workflow.States {
-		if at := s.readsKey[state]; at != nil && !s.readsItem[state] && !s.readsItem[nil] {
+		if at := s.readsKey[state]; at != nil && !s.readsItem[state] && !s.functionReadsItem {
 			param := state.IterationParam.Value
 			s.warnf(itemIsVariable, at, "reads .%s, a key of the data. The runtime gives each item as the variable $%s.", param, param)
 		}

@@ -9,7 +9,6 @@ import (
 
 func (c *checker) checkStates() {
 	for _, s := range c.workflow.States {
-		c.checkMetadata(s.Metadata)
 		c.checkHandlers(s)
 		c.checkAwaited(s.Event)
 		for _, onEvent := range s.OnEvents {
@@ -29,6 +28,7 @@ func (c *checker) checkStates() {
 	}
 }
 
+// mayCompensate reports whether a state is used for compensation, or may turn out to be.
 func mayCompensate(s *model.State) bool {
 	return s.UsedForCompensation.Value || s.UsedForCompensation.Unknown
 }
@@ -55,7 +55,8 @@ type choice struct {
 func (c *checker) exactlyOne(holder model.Part, optional bool, choices ...choice) {
 	var keys, set []string
 	for _, choice := range choices {
-		if keys = append(keys, choice.key); choice.part.IsKnown() {
+		keys = append(keys, choice.key)
+		if choice.part.IsKnown() {
 			set = append(set, choice.key)
 		}
 		optional = optional || choice.part.Unknown // which may also turn out to be null
@@ -71,16 +72,13 @@ func (c *checker) exactlyOne(holder model.Part, optional bool, choices ...choice
 	}
 }
 
-// exitChoices returns the transition and the end, and checks the events that they produce.
-func (c *checker) exitChoices(exit model.Exit) []choice {
+func exitChoices(exit model.Exit) []choice {
 	choices := []choice{{key: "transition"}, {key: "end"}}
 	if exit.Transition != nil {
 		choices[0].part = exit.Transition.Part
-		c.checkProduced(exit.Transition.Produce...)
 	}
 	if exit.End != nil {
 		choices[1].part = exit.End.Part
-		c.checkProduced(exit.End.Produce...)
 	}
 	return choices
 }
@@ -88,14 +86,15 @@ func (c *checker) exitChoices(exit model.Exit) []choice {
 // checkExit checks that a state or a handler says what comes next. A compensation
 // need not, since it ends by returning to where it was started.
 func (c *checker) checkExit(holder model.Part, exit model.Exit, mayReturn bool) {
-	c.exactlyOne(holder, mayReturn, c.exitChoices(exit)...)
+	c.checkProduced(exit.ProducedEvents()...)
+	c.exactlyOne(holder, mayReturn, exitChoices(exit)...)
 }
 
 // checkInnerExit is checkExit for a condition or an error handler.
 func (c *checker) checkInnerExit(holder model.Part, exit model.Exit, mayReturn bool) {
 	c.checkExit(holder, exit, mayReturn)
 	if exit.End != nil && exit.End.Compensate.Value {
-		c.noteIgnored(exit.End.Compensate.Path, construct{compensateIgnored, "nothing is compensated at the end of a condition or an error handler",
+		c.noteIgnored(exit.End.Compensate.Path, ignoredFeature{compensateIgnored, "nothing is compensated at the end of a condition or an error handler",
 			"Use a transition with compensate: true, to a state that ends."})
 	}
 }
@@ -106,7 +105,7 @@ func (c *checker) checkHandlers(s *model.State) {
 			c.checkHandled(handler)
 			c.checkInnerExit(handler.Part, handler.Exit, false)
 		} else if handler.IsKnown() {
-			c.noteIgnored(handler.Path, construct{onErrorsIgnored, "an inject, sleep or switch state never handles an error",
+			c.noteIgnored(handler.Path, ignoredFeature{onErrorsIgnored, "an inject, sleep or switch state never handles an error",
 				"Put the handler on the state whose action can fail."})
 		}
 	}
@@ -125,7 +124,8 @@ func (c *checker) checkAction(a *model.Action) {
 }
 
 func (c *checker) checkSwitch(s *model.State) {
-	for _, own := range c.exitChoices(s.Exit) {
+	c.checkProduced(s.ProducedEvents()...)
+	for _, own := range exitChoices(s.Exit) {
 		if own.part.IsKnown() {
 			c.errorf(conflictingKeys, own.part.Path, "is not a key of switch states. Move it into defaultCondition.")
 		}
@@ -133,22 +133,22 @@ func (c *checker) checkSwitch(s *model.State) {
 	if s.InputFilter.IsKnown() && s.DataConditions != nil {
 		c.warnf(switchInputFilter, s.InputFilter.Path, "fails the build in a switch on data.").Detail = "Move it to stateDataFilter.output of the state before."
 	}
-	choices := []choice{{key: "dataConditions"}, {key: "eventConditions"}}
+	onData, onEvents := choice{key: "dataConditions"}, choice{key: "eventConditions"}
 	for _, condition := range s.DataConditions {
-		choices[0].part = condition.Part
+		onData.part = condition.Part
 		c.checkInnerExit(condition.Part, condition.Exit, mayCompensate(s))
 	}
 	for _, condition := range s.EventConditions {
-		choices[1].part = condition.Part
+		onEvents.part = condition.Part
 		c.checkAwaited(condition.Event)
 		c.checkInnerExit(condition.Part, condition.Exit, mayCompensate(s))
 	}
-	c.exactlyOne(s.Part, false, choices...)
+	c.exactlyOne(s.Part, false, onData, onEvents)
 	if s.Default != nil {
 		c.checkInnerExit(s.Default.Part, s.Default.Exit, mayCompensate(s))
 	}
-	if choices[0].part.IsKnown() != choices[1].part.IsKnown() {
-		c.checkDefault(s, choices[1].part.IsKnown())
+	if onData.part.IsKnown() != onEvents.part.IsKnown() {
+		c.checkDefault(s, onEvents.part.IsKnown())
 	}
 }
 
@@ -183,7 +183,7 @@ func (c *checker) checkParallel(s *model.State) {
 	case count.Unknown, s.CompletionType.Unknown, model.IsComputed(count.Value) && isAtLeast:
 	case !isAtLeast:
 		if count.IsSet() && count.Value != "0" {
-			c.noteIgnored(count.Path, construct{modeIgnored, "the state waits for all its branches", "Add completionType: atLeast."})
+			c.noteIgnored(count.Path, ignoredFeature{modeIgnored, "the state waits for all its branches", "Add completionType: atLeast."})
 		}
 	case !count.IsSet():
 		c.errorf(missingKey, s.CompletionType.Path, "is atLeast, which needs a numCompleted.")

@@ -17,6 +17,7 @@ func (c *checker) checkStructure(root map[string]any) map[string]any {
 	return c.object(nil, grammar.Workflow, root)
 }
 
+// value checks a value against its shape. Like the methods that it calls, it returns the value for the copy.
 func (c *checker) value(at tree.Path, s *grammar.Shape, value any) any {
 	written := value
 	switch value = s.Unquote(value); {
@@ -39,13 +40,19 @@ func (c *checker) value(at tree.Path, s *grammar.Shape, value any) any {
 		if s.Kind == grammar.Object {
 			return c.object(at, s, value)
 		}
-		for key, item := range value {
-			if s.Kind == grammar.TextMap && item != nil {
-				c.value(at.Key(key), grammar.String, item)
-			}
+		if s.Kind == grammar.TextMap {
+			c.textMap(at, value)
 		}
 	}
 	return value
+}
+
+func (c *checker) textMap(at tree.Path, entries map[string]any) {
+	for key, item := range entries {
+		if item != nil {
+			c.value(at.Key(key), grammar.String, item)
+		}
+	}
 }
 
 func (c *checker) text(at tree.Path, s *grammar.Shape, text string) any {
@@ -57,7 +64,7 @@ func (c *checker) text(at tree.Path, s *grammar.Shape, text string) any {
 	case s == grammar.State.Field("type").Shape && grammar.Replacement(text) != "":
 		c.errorf(invalidValue, at, "%q is from before version 0.8 of the language. Write %s.", text, grammar.Replacement(text))
 	default:
-		c.errorf(invalidValue, at, "is %s, and not %s.%s", show(at, text, "something else"), tree.Either(s.Enum), c.suggester.didYouMean(text, s.Enum))
+		c.errorf(invalidValue, at, "is %s, and not %s.%s", quoteUnlessSecret(at, text, "something else"), tree.Either(s.Enum), c.suggester.didYouMean(text, s.Enum))
 	}
 	return tree.Unknown{}
 }
@@ -116,6 +123,7 @@ func (c *checker) missing(at tree.Path, f *grammar.Field, object map[string]any)
 
 func (c *checker) field(at tree.Path, f *grammar.Field, value any) any {
 	text, isText := value.(string)
+	takesAnyText := f.Shape.Kind == grammar.Text && f.Shape.Enum == nil
 	switch {
 	case f.Is(grammar.Ignored):
 		c.noteIgnoredKey(at, f, value)
@@ -126,9 +134,9 @@ func (c *checker) field(at tree.Path, f *grammar.Field, value any) any {
 		c.fileReference(at, f, text)
 	case f.Shape.Item == grammar.Auth && c.Target != Operator:
 		return value // the runtime takes more forms than the operator, and the object holds what it can
-	case isText && f.Is(grammar.Required) && f.Shape.Kind == grammar.Text && f.Shape.Enum == nil && strings.TrimSpace(text) == "":
+	case isText && f.Is(grammar.Required) && takesAnyText && strings.TrimSpace(text) == "":
 		c.errorf(invalidValue, at, "is empty.")
-	case value == "" && f.Shape.Kind == grammar.Text && f.Shape.Enum == nil:
+	case value == "" && takesAnyText:
 		return nil
 	default:
 		return c.value(at, f.Shape, value)

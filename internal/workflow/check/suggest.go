@@ -31,9 +31,13 @@ func (s *suggester) closest(word string, candidates []string) (string, bool) {
 
 func (s *suggester) didYouMean(word string, candidates []string) string {
 	if meant, found := s.closest(word, candidates); found {
-		return " Did you mean " + tree.Quote(meant) + "?"
+		return offer(meant)
 	}
 	return ""
+}
+
+func offer(meant string) string {
+	return " Did you mean " + tree.Quote(meant) + "?"
 }
 
 // shortWord is the length up to which words resemble each other by chance, as env does end.
@@ -92,4 +96,11 @@ func camelWords(name string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 	}
 	return strings.Fields(spaced.String())
+}
+
+func (c *checker) didYouMeanUnlessSecret(at tree.Path, word string, candidates []string) string {
+	if isSecret(at) {
+		return ""
+	}
+	return c.suggester.didYouMean(word, candidates)
 }

@@ -15,33 +15,38 @@ import (
 
 const oneWrapper = `Only a whole string can be an expression. Join the parts inside it, as in ${ "Hello " + .name }.`
 
-var patterns = sync.OnceValue(func() (p struct{ opensAsCode, readsData, hasOperator, joinsData, embedded, arithmetic *regexp.Regexp }) {
-	const data = `(\.[A-Za-z_\["]|\$[A-Za-z_])`
-	p.opensAsCode = regexp.MustCompile(`^([.$"(\[{]|(if|try|reduce) [.$(]|[a-z_]+\()`)
-	p.readsData = regexp.MustCompile(`(^|[\s(\[{,:+|])` + data)
-	p.hasOperator = regexp.MustCompile(`[|+=<>(\[{"]|//| (and|or) [.$]| then |^\$[A-Z]+\.|^\.\w+-\w+$|^\$\.`)
-	p.joinsData = regexp.MustCompile(`\+\s*` + data + `|\\\(\s*` + data)
-	p.embedded = regexp.MustCompile(`\$\{\s*` + data)
-	p.arithmetic = regexp.MustCompile(`^-?\d[\d.eE+*/%, -]*$`)
-	return p
-})
+// dataPattern matches the start of .key or $variable.
+const dataPattern = `(\.[A-Za-z_\["]|\$[A-Za-z_])`
+
+var (
+	opensAsCode     = lazyRegexp(`^([.$"(\[{]|(if|try|reduce) [.$(]|[a-z_]+\()`)
+	readsData       = lazyRegexp(`(^|[\s(\[{,:+|])` + dataPattern)
+	hasOperator     = lazyRegexp(`[|+=<>(\[{"]|//| (and|or) [.$]| then |^\$[A-Z]+\.|^\.\w+-\w+$|^\$\.`)
+	joinsData       = lazyRegexp(`\+\s*` + dataPattern + `|\\\(\s*` + dataPattern)
+	embeddedWrapper = lazyRegexp(`\$\{\s*` + dataPattern)
+	arithmetic      = lazyRegexp(`^-?\d[\d.eE+*/%, -]*$`)
+)
+
+// lazyRegexp compiles a pattern when it is first used, and not at each start of the provider.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // looksLikeCode tells `"Order " + .id +` and `.items | lengt` from prose, paths and URLs.
 func looksLikeCode(text string) bool {
-	p := patterns()
-	return p.opensAsCode.MatchString(text) && (p.readsData.MatchString(text) || strings.HasPrefix(text, "$.")) && p.hasOperator.MatchString(text) ||
-		p.joinsData.MatchString(text)
+	usesData := readsData().MatchString(text) || strings.HasPrefix(text, "$.")
+	return usesData && opensAsCode().MatchString(text) && hasOperator().MatchString(text) || joinsData().MatchString(text)
 }
 
 // isMeantAsCode reports whether to go on with the checks of an expression. It reports text that the runtime would change.
 func (c *checker) isMeantAsCode(e model.Expression, text string, result parsed) bool {
 	const inQuotes = `To send the text, put it in double quotes inside the string, as in '"10-5"'. If it is code, put it in ${ }.`
-	switch runs := result.err == nil && result.Missing == nil; {
-	case !runs && patterns().embedded.MatchString(text):
+	switch {
+	case !result.compiles() && embeddedWrapper().MatchString(text):
 		c.warnf(sentAsText, e.Path, "is sent as text, with its ${ } not evaluated.").Detail = oneWrapper
-	case !runs:
+	case !result.compiles():
 		return looksLikeCode(text)
-	case patterns().arithmetic.MatchString(text) && !isPlainNumber(text):
+	case arithmetic().MatchString(text) && !isPlainNumber(text):
 		c.warnf(textIsEvaluated, e.Path, "is evaluated as jq, so its value is sent and not this text: 10-5 as 5, and 1.10 as 1.1.").Detail = inQuotes
 	case isCommonWord(text):
 		c.warnf(textIsEvaluated, e.Path, "is the name of a jq function, so that function's result is sent and not this word.").Detail = inQuotes
@@ -62,13 +67,13 @@ func isCommonWord(text string) bool {
 	return slices.Contains([]string{"all", "any", "empty", "hostname", "infinite", "keys", "length", "nan", "not", "numbers", "objects", "paths", "strings", "type", "values"}, text)
 }
 
+// checkInjected warns of an expression in inject data.
 func (c *checker) checkInjected(text model.Text) {
 	code := model.Unwrap(text.Value)
-	isCode := isWrapped(text.Value) && (strings.HasPrefix(code, "fn:") || strings.HasPrefix(code, "$.") || patterns().readsData.MatchString(code)) ||
-		patterns().embedded.MatchString(text.Value)
-	if !isCode && c.Language == model.JQ && (isWrapped(text.Value) || looksLikeCode(code)) {
-		result := c.parse(code)
-		isCode = result.err == nil && result.Missing == nil
+	isCode := model.IsWrapped(text.Value) && (strings.HasPrefix(code, "fn:") || strings.HasPrefix(code, "$.") || readsData().MatchString(code)) ||
+		embeddedWrapper().MatchString(text.Value)
+	if !isCode && c.Language == model.JQ && (model.IsWrapped(text.Value) || looksLikeCode(code)) {
+		isCode = c.parse(code).compiles()
 	}
 	if isCode {
 		c.warnf(injectIsLiteral, text.Path, "is stored as this very text: inject data is never evaluated.").

@@ -11,6 +11,13 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
+// Mermaid's kinds of edge.
+const (
+	solidArrow     = "-->"
+	dottedArrow    = "-.->"
+	dottedToCircle = "-.-o"
+)
+
 // Mermaid returns a Mermaid flowchart.
 func Mermaid(w *model.Workflow) string {
 	chart := &flowchart{ids: map[string]string{}}
@@ -18,7 +25,7 @@ func Mermaid(w *model.Workflow) string {
 	for i, state := range w.States {
 		chart.declare(stateID(i), state.Name.Value, state.Type.Value)
 	}
-	chart.edge("start", "-->", "", w.Start.Value)
+	chart.edge("start", solidArrow, "", w.Start.Value)
 	for i, state := range w.States {
 		chart.connect(stateID(i), state)
 	}
@@ -30,7 +37,7 @@ func Mermaid(w *model.Workflow) string {
 
 // flowchart gives nodes generated ids, so that a name only ever stands inside a label.
 type flowchart struct {
-	ids          map[string]string
+	ids          map[string]string // by the name of the state
 	nodes, edges strings.Builder
 	ends         bool
 }
@@ -57,26 +64,26 @@ func (f *flowchart) declare(id, name, stateType string) {
 }
 
 func (f *flowchart) connect(id string, state *model.State) {
-	f.exit(id, "-->", "", state.Exit, true)
+	f.exit(id, solidArrow, "", state.Exit, true)
 	for _, condition := range state.DataConditions {
-		f.exit(id, "-->", cmp.Or(condition.Name.Value, model.Unwrap(condition.Condition.Value)), condition.Exit, false)
+		f.exit(id, solidArrow, cmp.Or(condition.Name.Value, model.Unwrap(condition.Condition.Value)), condition.Exit, false)
 	}
 	for _, condition := range state.EventConditions {
-		f.exit(id, "-->", "on "+condition.Event.Value, condition.Exit, false)
+		f.exit(id, solidArrow, "on "+condition.Event.Value, condition.Exit, false)
 	}
 	if state.Default != nil {
-		f.exit(id, "-->", "default", state.Default.Exit, false)
+		f.exit(id, solidArrow, "default", state.Default.Exit, false)
 	}
-	for _, handler := range state.OnErrors {
-		var names []string
-		for _, ref := range handler.Errors {
-			names = append(names, ref.Value)
-		}
-		if state.HandlesErrors() {
-			f.exit(id, "-.->", "error "+strings.Join(names, ", "), handler.Exit, false)
+	if state.HandlesErrors() {
+		for _, handler := range state.OnErrors {
+			var names []string
+			for _, ref := range handler.Errors {
+				names = append(names, ref.Value)
+			}
+			f.exit(id, dottedArrow, "error "+strings.Join(names, ", "), handler.Exit, false)
 		}
 	}
-	f.edge(id, "-.-o", "compensated by", state.CompensatedBy.Value)
+	f.edge(id, dottedToCircle, "compensated by", state.CompensatedBy.Value)
 }
 
 // exit draws a transition and an end. Only a state's own end can compensate.
@@ -96,6 +103,7 @@ func (f *flowchart) exit(from, arrow, label string, exit model.Exit, isOwn bool)
 	}
 }
 
+// edge draws a line to the state of a name, which gets a node even if it is not defined.
 func (f *flowchart) edge(from, arrow, label, target string) {
 	if target == "" {
 		return

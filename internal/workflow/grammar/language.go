@@ -249,14 +249,3 @@ var (
 		}},
 	)
 )
-
-// Replacement returns what took the place of a type of state from before version 0.8, or "".
-func Replacement(retiredType string) string {
-	switch retiredType {
-	case "delay":
-		return "a sleep state with a duration"
-	case "subflow":
-		return "an operation state with a subFlowRef action"
-	}
-	return ""
-}

@@ -37,11 +37,6 @@ type Expression struct {
 	InAction bool
 }
 
-// IsComputed reports whether a duration or a count is written as an expression.
-func IsComputed(text string) bool {
-	return Unwrap(text) != strings.TrimSpace(text) || strings.IndexAny(text, `.$("`) == 0 || strings.HasPrefix(text, "if ") || strings.HasPrefix(text, "fn:")
-}
-
 // Strings yields the known strings in a tree of the author's own, in the order of their keys.
 func (d Data) Strings() iter.Seq[Text] {
 	return func(yield func(Text) bool) { yieldStrings(node{d.Value, d.Path}, yield) }
@@ -152,12 +147,7 @@ func (c *collector) addState(w *Workflow, s *State) {
 		c.addEventFilter(condition.Filter, true)
 	}
 	for _, exit := range s.Exits() {
-		if exit.Transition != nil {
-			c.addEvents(exit.Transition.Produce...)
-		}
-		if exit.End != nil {
-			c.addEvents(exit.End.Produce...)
-		}
+		c.addEvents(exit.ProducedEvents()...)
 	}
 	c.place.InAction = true
 	for action := range s.AllActions() {
@@ -193,7 +183,7 @@ func (c *Call) evaluatedArguments() (arguments Data, expands bool) {
 	case operation.Prefix == Sysout:
 		return node{c.Arguments.Value, c.Arguments.Path}.key("message").data(), false
 	case operation.Prefix == Script && strings.EqualFold(operation.Rest, "python"):
-		return Data{c.Arguments.Part, tree.With(tree.At[map[string]any](c.Arguments.Value), nil, Script)}, true
+		return Data{c.Arguments.Part, tree.With(tree.At[map[string]any](c.Arguments.Value), nil, "script")}, true
 	case operation.Prefix == Script:
 		return Data{}, false
 	}

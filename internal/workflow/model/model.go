@@ -8,7 +8,12 @@
 // A model shares its data with the tree that it came from, so its readers must not change it.
 package model
 
-import "github.com/kubecr/terraform-provider-kubecr/internal/tree"
+import (
+	"iter"
+	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
 
 // Part is what every piece of a workflow has.
 type Part struct {
@@ -54,18 +59,25 @@ const (
 	JSONPath = "jsonpath"
 )
 
+// The values of Event.Kind.
+const (
+	Consumed = "consumed"
+	Produced = "produced"
+)
+
 // Workflow is a whole workflow.
 type Workflow struct {
-	ID, Name, Version Text
+	ID, Name Text
 	// Language is expressionLang, and JQ by default.
 	Language Text
 	// Start leads to the first state if the author named none.
 	Start      Ref[State]
 	KeepActive Flag
 	// Constants is an object, or the name of a JSON file.
-	Constants   Data
-	Metadata    Data
-	InputSchema *Schema
+	Constants Data
+	Metadata  Data
+	// InputSchema names a JSON Schema by file or URL. An object here is an inline schema, which the runtime cannot read.
+	InputSchema Data
 	// ExecTimeout is timeouts.workflowExecTimeout.
 	ExecTimeout *ExecTimeout
 	// EventTimeout is the default for states. State.EventTimeout has it applied.
@@ -79,7 +91,7 @@ type Workflow struct {
 
 	// Extensions are the ids of all extensions. The next three fields come from those that the runtime has.
 	Extensions   []Text
-	OutputSchema *Schema
+	OutputSchema Data
 	// URIAliases maps an alias of workflow-uri-definitions to its URI.
 	URIAliases map[string]Text
 	// URIAliasFile names a JSON file that holds the aliases instead. It is unknown if they are.
@@ -97,12 +109,13 @@ func (w *Workflow) State(name string) *State { return w.states[name] }
 // Function returns the first function of a name, or nil.
 func (w *Workflow) Function(name string) *Function { return w.functions[name] }
 
-// Schema names a JSON Schema for the workflow's input or output.
-type Schema struct {
-	Part
-	// Location is a file name or URL. An object here is an inline schema, which the runtime cannot read.
-	Location               Data
-	FailOnValidationErrors Flag
+// AllActions yields the actions of all states.
+func (w *Workflow) AllActions() iter.Seq[*Action] {
+	var all []*Action
+	for _, state := range w.States {
+		all = slices.AppendSeq(all, state.AllActions())
+	}
+	return slices.Values(all)
 }
 
 // ExecTimeout limits a whole run.
@@ -125,7 +138,7 @@ type Function struct {
 type Event struct {
 	Part
 	Name, Type, Source Text
-	// Kind is "consumed" by default, or "produced".
+	// Kind is Consumed by default.
 	Kind     Text
 	DataOnly Flag
 	Metadata Data

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -21,12 +19,11 @@ func Resolve(flow any) *Workflow {
 	w := &Workflow{
 		ID:           root.key("id").text(),
 		Name:         root.key("name").text(),
-		Version:      root.key("version").text(),
 		Language:     root.key("expressionLang").textOr(JQ),
 		KeepActive:   root.key("keepActive").flag(false),
 		Constants:    root.key("constants").data(),
 		Metadata:     root.key("metadata").data(),
-		InputSchema:  optional(root.key("dataInputSchema"), readSchema),
+		InputSchema:  readSchemaLocation(root.key("dataInputSchema")),
 		ExecTimeout:  optional(timeouts.key("workflowExecTimeout"), readExecTimeout),
 		EventTimeout: timeouts.key("eventTimeout").text(),
 		Functions:    each(root.key("functions"), readFunction),
@@ -40,7 +37,8 @@ func Resolve(flow any) *Workflow {
 	w.readStates(root.key("states"))
 
 	_, start := root.key("start").expand("stateName")
-	if w.Start = refer(start, w.states); !root.key("start").isSet() && len(w.States) > 0 {
+	w.Start = refer(start, w.states)
+	if !root.key("start").isSet() && len(w.States) > 0 {
 		w.Start.Value, w.Start.Target = w.States[0].Name.Value, w.States[0]
 	}
 	return w
@@ -58,9 +56,9 @@ func (w *Workflow) readStates(list node) {
 	}
 }
 
-func readSchema(n node) *Schema {
-	n, location := n.expand("schema")
-	return &Schema{Part: n.part(), Location: location.data(), FailOnValidationErrors: n.key("failOnValidationErrors").flag(true)}
+func readSchemaLocation(n node) Data {
+	_, location := n.expand("schema")
+	return location.data()
 }
 
 func readExecTimeout(n node) *ExecTimeout {
@@ -84,7 +82,7 @@ func readEvent(n node) *Event {
 		Name:     n.key("name").text(),
 		Type:     n.key("type").text(),
 		Source:   n.key("source").text(),
-		Kind:     n.key("kind").textOr("consumed"),
+		Kind:     n.key("kind").textOr(Consumed),
 		DataOnly: n.key("dataOnly").flag(true),
 		Metadata: n.key("metadata").data(),
 	}
@@ -100,8 +98,8 @@ func (w *Workflow) readExtension(n node) Text {
 	switch {
 	case id.Unknown:
 		w.URIAliasFile = id
-	case id.Value == OutputSchema:
-		w.OutputSchema = cmp.Or(w.OutputSchema, optional(n.key("outputSchema"), readSchema))
+	case id.Value == OutputSchema && !w.OutputSchema.IsSet():
+		w.OutputSchema = readSchemaLocation(n.key("outputSchema"))
 	case id.Value == URIDefinitions && w.URIAliases == nil:
 		definitions := n.key("definitions")
 		aliases, isObject := definitions.value.(map[string]any)

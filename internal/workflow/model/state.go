@@ -1,6 +1,9 @@
 package model
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // The values of State.Type.
 const (
@@ -65,6 +68,18 @@ type State struct {
 type Exit struct {
 	Transition *Transition
 	End        *End
+}
+
+// ProducedEvents returns the events that the transition and the end produce.
+func (e Exit) ProducedEvents() []*ProducedEvent {
+	var events []*ProducedEvent
+	if e.Transition != nil {
+		events = append(events, e.Transition.Produce...)
+	}
+	if e.End != nil {
+		events = append(events, e.End.Produce...)
+	}
+	return events
 }
 
 // Transition leads to another state.
@@ -165,22 +180,14 @@ type Call struct {
 
 // AllActions yields the state's actions, those of its branches and of its onEvents included.
 func (s *State) AllActions() iter.Seq[*Action] {
-	lists := [][]*Action{s.Actions}
+	all := slices.Clip(s.Actions)
 	for _, branch := range s.Branches {
-		lists = append(lists, branch.Actions)
+		all = append(all, branch.Actions...)
 	}
 	for _, onEvent := range s.OnEvents {
-		lists = append(lists, onEvent.Actions)
+		all = append(all, onEvent.Actions...)
 	}
-	return func(yield func(*Action) bool) {
-		for _, list := range lists {
-			for _, action := range list {
-				if !yield(action) {
-					return
-				}
-			}
-		}
-	}
+	return slices.Values(all)
 }
 
 // HandlesErrors reports whether the runtime uses the onErrors of a state of this type.

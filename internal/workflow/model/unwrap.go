@@ -17,6 +17,16 @@ func Unwrap(text string) string {
 	return strings.TrimSpace(text)
 }
 
+// IsWrapped reports whether text starts with ${ or {{.
+func IsWrapped(text string) bool {
+	return Unwrap(text) != strings.TrimSpace(text)
+}
+
+// IsComputed reports whether a duration or a count is written as an expression.
+func IsComputed(text string) bool {
+	return IsWrapped(text) || strings.IndexAny(text, `.$("`) == 0 || strings.HasPrefix(text, "if ") || strings.HasPrefix(text, "fn:")
+}
+
 // FunctionReference returns the name in an expression that is fn:name, wrapped or not.
 // The runtime takes all that follows "fn:" for the name.
 func FunctionReference(text string) (name string, found bool) {

@@ -1,26 +1,21 @@
 package project
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
 // definedProperties are the properties that the application has in its profile.
 type definedProperties struct {
 	// values are by name, with no profile and no quotes.
-	values    map[string]string
+	values map[string]string
+	// variables are those of the environment, as variableOf writes them and with no profile.
 	variables []string
 	// complete says that nothing that we know of supplies others.
 	complete bool
-	// clients are the REST clients whose base URL has been checked.
-	clients map[string]bool
 }
 
 // quarkusProfiles returns the Quarkus profiles that may be active.
@@ -53,7 +48,6 @@ func (p *Project) definedProperties() *definedProperties {
 	d := &definedProperties{
 		values:   map[string]string{},
 		complete: known && !p.config.MoreProperties && !p.mayBeImage() && len(p.refusals) == 0,
-		clients:  map[string]bool{},
 	}
 	for _, entry := range p.activeEntries() {
 		_, name := properties.SplitProfiles(entry.Key)
@@ -77,7 +71,7 @@ func (p *Project) definedProperties() *definedProperties {
 	return d
 }
 
-// variableOf is the same for a property's name with and without quotes, and for its variable.
+// variableOf returns the form in which names are compared: a."b".c, a.b.c and A__B__C all give A_B_C.
 func variableOf(name string) string {
 	return strings.TrimSuffix(strings.ReplaceAll(properties.Variable(name), "__", "_"), "_")
 }
@@ -102,35 +96,4 @@ func isSetByOthers(name string) bool {
 	return slices.Contains([]string{"QUARKUS", "KOGITO", "MP", "JAVA", "OS", "K", "KUBERNETES"}, first) ||
 		slices.Contains([]string{"HOSTNAME", "HOME", "PATH", "USER_DIR", "USER_HOME"}, variable) ||
 		strings.HasSuffix(variable, "_SERVICE_HOST") || strings.HasSuffix(variable, "_SERVICE_PORT")
-}
-
-func checkSecrets(f *flow, defined *definedProperties) []finding.Finding {
-	if !defined.complete || f.model.Language.Value != model.JQ {
-		return nil
-	}
-	var findings []finding.Finding
-	reported := map[string]bool{}
-	for _, text := range f.model.Expressions() {
-		if !strings.Contains(text.Value, "$SECRET") {
-			continue
-		}
-		expression, err := jq.Parse(model.Unwrap(text.Value))
-		if err != nil {
-			continue
-		}
-		for _, variable := range expression.Variables {
-			name := strings.Join(variable.Keys, ".")
-			if variable.Name != "$SECRET" || name == "" || reported[name] || defined.has(name) || isSetByOthers(name) {
-				continue
-			}
-			if defined.hasAny(variableOf(name)+"_", "") && !strings.HasSuffix(model.Unwrap(text.Value), name) {
-				continue // the rest of the name may be computed
-			}
-			reported[name] = true
-			names := append(slices.Collect(maps.Keys(defined.values)), defined.variables...)
-			findings = append(findings, warningAt(text.Path, secretUndefined, "reads $SECRET.%s, which nothing defines.%s", name, suggest(name, names)).
-				WithDetail(fmt.Sprintf("It is neither a string nor null then. Set %q in secrets_wo, properties or one of the two .properties files, or %s in env.", name, properties.Variable(name))))
-		}
-	}
-	return findings
 }

@@ -1,0 +1,45 @@
+package project
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
+	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
+)
+
+// checkSecrets warns once of each $SECRET.name that no property defines.
+func checkSecrets(f *flow, defined *definedProperties) []finding.Finding {
+	if !defined.complete || f.model.Language.Value != model.JQ {
+		return nil
+	}
+	var findings []finding.Finding
+	reported := map[string]bool{}
+	for _, text := range f.model.Expressions() {
+		if !strings.Contains(text.Value, jq.Secrets) {
+			continue
+		}
+		expression, err := jq.Parse(model.Unwrap(text.Value))
+		if err != nil {
+			continue
+		}
+		for _, variable := range expression.Variables {
+			name := strings.Join(variable.Keys, ".")
+			if variable.Name != jq.Secrets || name == "" || reported[name] || defined.has(name) || isSetByOthers(name) {
+				continue
+			}
+			if defined.hasAny(variableOf(name)+"_", "") && !strings.HasSuffix(model.Unwrap(text.Value), name) {
+				continue // the rest of the name may be computed
+			}
+			reported[name] = true
+			names := append(slices.Collect(maps.Keys(defined.values)), defined.variables...)
+			findings = append(findings, warningAt(text.Path, secretUndefined, "reads $SECRET.%s, which nothing defines.%s", name, suggest(name, names)).
+				WithDetail(fmt.Sprintf("It is neither a string nor null then. Set %q in secrets_wo, properties or one of the two .properties files, or %s in env.", name, properties.Variable(name))))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,86 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
+)
+
+// Secret is a property from secret.properties or from Config.Secrets.
+type Secret struct {
+	Name, Value string
+	// Key is its key in the Secret: Name, as with kn, unless Kubernetes forbids that.
+	Key string
+	// Variables are the environment variables that give it to the runtime. %dev,prod.token has two.
+	Variables []string
+	// FromFile says that Value is that of secret.properties, where an empty one is a placeholder.
+	FromFile bool
+}
+
+func (p *Project) readSecrets() {
+	// Of two names for one variable, such as db.password and DB_PASSWORD, the later one counts.
+	taken := map[string]bool{}
+	for _, secret := range slices.Backward(p.declaredSecrets()) {
+		for _, variable := range secretVariables(secret.Name) {
+			if !taken[variable] {
+				taken[variable] = true
+				secret.Variables = append(secret.Variables, variable)
+			}
+		}
+		if len(secret.Variables) > 0 {
+			secret.Key = validKey(secret.Name)
+			p.Secrets = append(p.Secrets, secret)
+		}
+	}
+	slices.SortFunc(p.Secrets, func(a, b Secret) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// declaredSecrets returns those of secret.properties and then those of Config.Secrets. It refuses a bad name.
+func (p *Project) declaredSecrets() []Secret {
+	var all []Secret
+	_, entries, _ := p.readEntries(secretsFile)
+	for _, entry := range entries {
+		// The lines of a pasted key would otherwise become names, which are not kept secret.
+		if !entry.Assigned || !isSecretName(entry.Key) {
+			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "is not of the form name=value.").WithDetail(
+				secretNameRule+` In a value of several lines, end each but the last with \n\`))
+			continue
+		}
+		all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.config.Secrets)) {
+		if !isSecretName(name) {
+			p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(secretsArgument, name), "cannot be the name of an environment variable.").WithDetail(secretNameRule))
+			continue
+		}
+		all = append(all, Secret{Name: name, Value: p.config.Secrets[name]})
+	}
+	return all
+}
+
+const secretNameRule = `A name starts with a letter, _ or %, and goes on with letters from a to z, digits and . - _ , / " [ ].`
+
+func isSecretName(name string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_%"
+	return name != "" && strings.ContainsAny(name[:1], letters) && strings.Trim(name, letters+`0123456789.-,/"'[] `) == "" &&
+		strings.Trim(properties.Variable(name), "_") != ""
+}
+
+// secretVariables returns kn's names for a secret property: one for each of its profiles, with no final _.
+func secretVariables(name string) []string {
+	variable := func(key string) string { return strings.TrimSuffix(properties.Variable(key), "_") }
+	profiles, rest := properties.SplitProfiles(name)
+	if profiles == nil {
+		return []string{variable(name)}
+	}
+	var variables []string
+	for _, profile := range profiles {
+		variables = append(variables, variable("%"+profile+"."+rest))
+	}
+	return variables
+}

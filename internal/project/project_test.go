@@ -252,3 +252,13 @@ func TestAFileIsParsedOnceUntilItChanges(t *testing.T) {
 		t.Error("the text has not changed")
 	}
 }
+
+func TestATimerInASubFlowCounts(t *testing.T) {
+	if mustLoad(t, preview(orders().write(t))).HasTimer() {
+		t.Error("a project that never waits has a timer")
+	}
+	sleeping := orders().replaced("subflows/packing.sw.yaml", "type: inject\n    data: {packed: true}", "type: sleep\n    duration: PT1H")
+	if !mustLoad(t, preview(sleeping.write(t))).HasTimer() {
+		t.Error("a project whose sub-flow sleeps has no timer")
+	}
+}

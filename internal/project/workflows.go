@@ -148,3 +148,8 @@ func (p *Project) addSubFlow(f *file) {
 		f.content = newContent(text)
 	}
 }
+
+// HasTimer reports whether a run of the workflow or of a sub-flow may set a timer. See model.Workflow.HasTimer.
+func (p *Project) HasTimer() bool {
+	return slices.ContainsFunc(p.flows, func(f *flow) bool { return f.model.HasTimer() })
+}

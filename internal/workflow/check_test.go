@@ -256,6 +256,27 @@ func TestWhatOnlyAnImageCanHold(t *testing.T) {
 	})
 }
 
+func TestKeysThatOnlyTheOperatorHas(t *testing.T) {
+	const listen = "  - {name: Listen, type: switch, usedForCompensation: true, eventConditions: [{eventRef: placed}, {eventRef: approved, metadata: {owner: ann}}],\n" +
+		"     defaultCondition: {end: true}, timeouts: {eventTimeout: PT1H}}\n"
+	mistakes := []mistake{
+		{"- name: free", "- name: free\n        metadata: {owner: ann}", "dataConditions[1].metadata is not a key that the runtime has in a condition, so the build fails. [unsupported-key]"},
+		{"- name: free", "- name: free\n        metadata: {owner: {name: ann}}", "[unsupported-key]"},
+		{"  - name: Report", listen + "  - name: Report", "eventConditions[1].metadata is not a key"},
+		{"  - name: Report", "  - {name: Undo, type: event, onEvents: [{eventRefs: [approved]}], usedForCompensation: true}\n  - name: Report", "in an event state"},
+	}
+	for _, target := range []check.Target{check.Operator, check.Image, check.SubFlow, check.Undecided} {
+		expectOneFinding(t, check.Options{Target: target}, "Error", mistakes)
+	}
+	for _, dropped := range []mistake{
+		{"- name: free", "- name: free\n        metadata: {}", "[refused-as-written]"},
+		{"type: event", "type: event\n    usedForCompensation: false", "[refused-as-written]"},
+	} {
+		expectNothing(t, asOrders, []string{dropped.old, dropped.new})
+		expectOneFinding(t, check.Options{Target: check.SubFlow}, "Error", []mistake{dropped})
+	}
+}
+
 func TestWhatTheRuntimeRefusesOnlyInAFile(t *testing.T) {
 	mistakes := []mistake{
 		{"start: Wait\n", "", "has no start, so a build from this file fails. [refused-as-written]"},

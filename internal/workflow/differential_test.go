@@ -30,13 +30,13 @@ func TestSDKAgreesWithCheck(t *testing.T) {
   - name: Report`, "    transition: Rest\n", "    transition: Listen\n", "type: inject\n    data: {}", "type: operation"))
 	search := &fieldSearch{queued: map[*grammar.Field]bool{}, missing: acceptableFields(grammar.Workflow, "workflow")}
 	try := func(mutant map[string]any, change string) {
-		if findings := findingsOf(mutant); !finding.HasError(findings) {
+		if findings := findingsOf(mutant); isAccepted(findings) {
 			warned := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Name == stored.OperatorChangesValue || f.Name == "unknown-key" })
 			if err := disagreement(load(t, mutant).Flow(stored.Form{}), warned); err != nil {
 				t.Errorf("%s: %v", change, err)
 			}
 			search.explore(mutant)
-		} else if !finding.HasError(findingsWith(check.Options{Target: check.Image}, mutant)) {
+		} else if isAccepted(findingsWith(check.Options{Target: check.Image}, mutant)) {
 			if err := disagreement(load(t, mutant).Flow(prebuilt), true); err != nil {
 				t.Errorf("%s, in gitops: %v", change, err)
 			}
@@ -54,6 +54,11 @@ func TestSDKAgreesWithCheck(t *testing.T) {
 	if len(search.missing) > 0 {
 		t.Errorf("no accepted mutant has %v", slices.Sorted(maps.Values(search.missing)))
 	}
+}
+
+// isAccepted lets unsupported-key pass: sdk-go has those keys, and a user with another runtime may keep them.
+func isAccepted(findings []finding.Finding) bool {
+	return !slices.ContainsFunc(findings, func(f finding.Finding) bool { return !f.Warning && f.Name != "unsupported-key" })
 }
 
 // fieldSearch finds, for each field of the grammar, an accepted workflow with a place for it.

@@ -61,6 +61,7 @@ func Workflow(root map[string]any, options Options) []finding.Finding {
 	c.checkVersion(repaired["version"])
 	c.checkHeader()
 	c.checkMetadata()
+	c.checkUnsupportedKeys()
 	c.checkNames()
 	c.checkStates()
 	c.checkGraph()

@@ -12,6 +12,7 @@ const (
 	misspeltKey       = "misspelt-key"
 	undefinedName     = "undefined-name"
 	unknownKey        = "unknown-key"
+	unsupportedKey    = "unsupported-key"
 	wrongType         = "wrong-type"
 	refusedAsWritten  = "refused-as-written"
 	numericVersion    = "numeric-version"
@@ -72,7 +73,7 @@ const (
 // Names returns the names of the findings that may be silenced, which is all but stored.OperatorCannotRead.
 func Names() []string {
 	return []string{
-		conflictingKeys, duplicateName, fileReference, invalidValue, missingKey, misspeltKey, undefinedName, unknownKey, wrongType,
+		conflictingKeys, duplicateName, fileReference, invalidValue, missingKey, misspeltKey, undefinedName, unknownKey, unsupportedKey, wrongType,
 		refusedAsWritten, numericVersion, idIgnored, extensionsIgnored, inlineSchema, nestedMetadata, UnsupportedLanguage,
 		unreachableState, noEnd, endlessLoop, invalidCompensation, loopToStart, switchInputFilter, singlePath, noDefaultCondition, missingEventTimeout,
 		missingIterationParam, errorWithoutCode, invalidDuration, awaitsProducedEvent,

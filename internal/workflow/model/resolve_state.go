@@ -119,11 +119,23 @@ func (w *Workflow) readBranch(n node) *Branch {
 }
 
 func (w *Workflow) readDataCondition(n node) *DataCondition {
-	return &DataCondition{Part: n.part(), Exit: w.readExit(n), Name: n.key("name").text(), Condition: n.key("condition").text()}
+	return &DataCondition{
+		Part:      n.part(),
+		Exit:      w.readExit(n),
+		Name:      n.key("name").text(),
+		Condition: n.key("condition").text(),
+		Metadata:  n.key("metadata").data(),
+	}
 }
 
 func (w *Workflow) readEventCondition(n node) *EventCondition {
-	return &EventCondition{Part: n.part(), Exit: w.readExit(n), Event: w.eventRef(n.key("eventRef")), Filter: readEventFilter(n)}
+	return &EventCondition{
+		Part:     n.part(),
+		Exit:     w.readExit(n),
+		Event:    w.eventRef(n.key("eventRef")),
+		Filter:   readEventFilter(n),
+		Metadata: n.key("metadata").data(),
+	}
 }
 
 func (w *Workflow) readDefaultCondition(n node) *DefaultCondition {

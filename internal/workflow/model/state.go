@@ -138,14 +138,16 @@ type DataCondition struct {
 	Part
 	Exit
 	Name, Condition Text
+	Metadata        Data
 }
 
 // EventCondition is an entry of eventConditions.
 type EventCondition struct {
 	Part
 	Exit
-	Event  Ref[Event]
-	Filter EventFilter
+	Event    Ref[Event]
+	Filter   EventFilter
+	Metadata Data
 }
 
 // DefaultCondition is a switch state's defaultCondition.

@@ -6,15 +6,11 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
-
-const managerLabel = "x-k8s.io/cluster-manager"
 
 // Kind describes the ClusterProfile resource.
 var Kind = &kind.Kind{
@@ -86,44 +82,7 @@ var Kind = &kind.Kind{
 	},
 }
 
-func addManagerLabel(args kind.Arguments, object kind.Object) (kind.Object, []finding.Finding) {
-	if tree.Get(args, "labels", managerLabel) != nil {
-		return object, nil
-	}
-	return tree.With(object, args["cluster_manager"], "metadata", "labels", managerLabel), nil
-}
-
-func checkManagerLabel(args kind.Arguments) []finding.Finding {
-	manager, label := args["cluster_manager"], tree.Get(args, "labels", managerLabel)
-	if manager == "" {
-		return []finding.Finding{finding.ErrorAt(tree.PathOf("cluster_manager"), "must not be empty")}
-	}
-	if label != nil && label != manager && tree.IsKnown([]any{label, manager}) {
-		return []finding.Finding{finding.ErrorAt(tree.PathOf("labels", managerLabel), "must equal cluster_manager. Leave it out")}
-	}
-	return kind.CheckText(tree.PathOf("cluster_manager"), manager, validation.IsValidLabelValue)
-}
-
-// Only labels can show that the implied label has drifted; a missing one shows as empty.
-// An imported profile that never had it gets it with its next update.
-func managerLabelDrift(prior kind.Arguments, seen, live kind.Object, drift kind.Arguments) {
-	label := tree.Get(seen, "metadata", "labels", managerLabel)
-	if label == prior["cluster_manager"] || neverHadManagerLabel(live) && tree.Get(prior, "labels", managerLabel) == nil {
-		return
-	}
-	drift["labels"] = tree.With(tree.At[kind.Object](seen, "metadata", "labels"), tree.At[string](label), managerLabel)
-}
-
-func neverHadManagerLabel(live kind.Object) bool {
-	return tree.Get(live, "metadata", "labels", managerLabel) == nil && cluster.CreateID(live) == ""
-}
-
-func dropManagerLabel(args kind.Arguments) {
-	if tree.Get(args, "labels", managerLabel) == args["cluster_manager"] {
-		kind.DropEntry(args, "labels", managerLabel)
-	}
-}
-
+// stamp adds what no argument gives: the manager label of an imported profile, and the conditions' times.
 func stamp(target, live kind.Object, now time.Time) kind.Object {
 	if live != nil && neverHadManagerLabel(live) {
 		target = tree.With(target, tree.Get(live, "spec", "clusterManager", "name"), "metadata", "labels", managerLabel)
@@ -131,6 +90,7 @@ func stamp(target, live kind.Object, now time.Time) kind.Object {
 	return stampConditions(target, live, now)
 }
 
+// stampConditions sets the lastTransitionTime of each condition that is new or has another status.
 func stampConditions(target, live kind.Object, now time.Time) kind.Object {
 	conditions := slices.Clone(tree.At[[]any](target, "status", "conditions"))
 	if len(conditions) == 0 {

@@ -61,6 +61,7 @@ func isEnabled(platform kind.Object, key string) bool {
 	return settings != nil && settings["enabled"] != false
 }
 
+// withoutDefaults drops the values that the operator writes into a spec that leaves them out.
 func withoutDefaults(object kind.Object) kind.Object {
 	drop := func(value string, keys ...string) {
 		if tree.Get(object, keys...) == value {

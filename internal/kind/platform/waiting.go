@@ -18,7 +18,7 @@ var events = schema.GroupVersionResource{Version: "v1", Resource: "events"}
 
 var waiting = &kind.Waiting{Report: Report, Follow: follow, MayUndo: true}
 
-// Report returns the operator's word on a platform of either kind.
+// Report returns what the operator says of a platform of either kind.
 func Report(live kind.Object) (ready bool, fault cluster.Condition) {
 	succeed := cluster.ConditionOf(live, "Succeed")
 	if succeed.IsFalse() && succeed.Reason != "Creating" && succeed.Reason != "Warming" {
@@ -34,7 +34,7 @@ func Active(w *readiness.Wait, live kind.Object) readiness.Status {
 		return readiness.Stalled("it is inactive, because the operator heeds another", w.Timing.Report).WithAdvice(
 			"Delete that one, or import it in this one's place. See: kubectl get " + w.Ref.Resource.Resource + " --all-namespaces")
 	}
-	return w.Attended()
+	return w.StatusWritten()
 }
 
 func follow(w *readiness.Wait) readiness.Check {
@@ -47,28 +47,32 @@ func follow(w *readiness.Wait) readiness.Check {
 			return status
 		}
 		for _, service := range services {
-			if !isEnabled(live, service.key) {
-				continue
-			}
-			ref := w.Beside(readiness.Deployments, w.Ref.Name+service.suffix)
-			deployment, visible := w.Owned(ref)
-			if !visible {
-				continue
-			}
-			// A new platform succeeds first, and gets its Deployments at the next pass.
-			if deployment == nil {
-				return heldUp(w, live, "the operator has not made the Deployment "+ref.Name)
-			}
-			status := removers[service.key].Remove(ref, deployment, tree.At[kind.Object](live, "spec", "services", service.key, "podTemplate"))
-			if status.IsReady() {
-				status = w.Rollout(deployment)
-			}
-			if !status.IsReady() {
+			if status := serviceRuns(w, live, service, removers[service.key]); !status.IsReady() {
 				return status
 			}
 		}
 		return readiness.Ready()
 	}
+}
+
+// serviceRuns is ready once a service's pods are of this version, or if it is off or the user may not look.
+func serviceRuns(w *readiness.Wait, live kind.Object, s service, remover *rollout.LeftoverRemover) readiness.Status {
+	if !isEnabled(live, s.key) {
+		return readiness.Ready()
+	}
+	ref := w.RefInNamespace(readiness.Deployments, w.Ref.Name+s.suffix)
+	deployment, visible := w.Owned(ref)
+	switch {
+	case !visible:
+		return readiness.Ready()
+	case deployment == nil:
+		// A new platform succeeds first, and gets its Deployments at the next pass.
+		return heldUp(w, live, "the operator has not made the Deployment "+ref.Name)
+	}
+	if status := remover.Remove(ref, deployment, tree.At[kind.Object](live, "spec", "services", s.key, "podTemplate")); !status.IsReady() {
+		return status
+	}
+	return w.Rollout(deployment)
 }
 
 // succeeded is ready once the operator has taken this version. It updates the Deployments before it says so.

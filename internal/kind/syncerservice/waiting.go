@@ -33,7 +33,8 @@ func follow(w *readiness.Wait) readiness.Check {
 		if first == nil {
 			first = &ready
 		}
-		if reported = reported || ready != *first || w.Elapsed("observed", w.Timing.Report); !reported {
+		reported = reported || ready != *first || w.Elapsed("observed", w.Timing.Report)
+		if !reported {
 			return readiness.WaitingFor("the installer set to report on this version")
 		}
 		status := verdict(w, ready)
@@ -71,7 +72,7 @@ func deploymentsRollOut(w *readiness.Wait, live kind.Object) readiness.Status {
 	if name == "" {
 		return readiness.Ready()
 	}
-	installerSet, _ := w.Get(w.Beside(w.Ref.Resource.GroupVersion().WithResource("tektoninstallersets"), name))
+	installerSet, _ := w.Get(w.RefInNamespace(w.Ref.Resource.GroupVersion().WithResource("tektoninstallersets"), name))
 	for _, manifest := range tree.At[[]any](installerSet, "spec", "manifests") {
 		if tree.Get(manifest, "kind") != "Deployment" {
 			continue

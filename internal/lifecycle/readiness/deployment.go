@@ -39,7 +39,7 @@ func (w *Wait) Rollout(deployment cluster.Object) Status {
 	// The condition quotes the newest ReplicaSet's name, which spares the user a right to read those.
 	_, newest, _ := strings.Cut(progress.Message, `"`)
 	newest, _, _ = strings.Cut(newest, `"`)
-	status := w.Pods(ref.Namespace, selector.String(), func(replicaSet string) bool { return replicaSet == newest })
+	status := w.DiagnosePods(ref.Namespace, selector.String(), func(replicaSet string) bool { return replicaSet == newest })
 	switch failure := cluster.ConditionOf(deployment, "ReplicaFailure"); {
 	case status.IsFault():
 		return status

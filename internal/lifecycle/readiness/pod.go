@@ -16,16 +16,16 @@ var stuckReasons = []string{
 	"ImagePullBackOff", "InvalidImageName", "RunContainerError",
 }
 
-// Pods tells what holds up the pods that match a selector and whose owner is the new one. It is
+// DiagnosePods tells what holds up the pods that match a selector and whose owner is the new one. It is
 // ready if it finds nothing to tell, which does not mean that they are.
-func (w *Wait) Pods(namespace, selector string, isNew func(owner string) bool) Status {
+func (w *Wait) DiagnosePods(namespace, selector string, isNew func(owner string) bool) Status {
 	status := Ready()
 	for _, pod := range w.List(cluster.Query{Resource: pods, Namespace: namespace, LabelSelector: selector}) {
 		owners := tree.At[[]any](pod, "metadata", "ownerReferences")
 		if cluster.DeletedAt(pod) != "" || !slices.ContainsFunc(owners, func(owner any) bool { return isNew(tree.At[string](owner, "name")) }) {
 			continue
 		}
-		if found := w.pod(pod); found.IsFault() {
+		if found := w.diagnosePod(pod); found.IsFault() {
 			return found
 		} else if status.IsReady() {
 			status = found
@@ -34,7 +34,7 @@ func (w *Wait) Pods(namespace, selector string, isNew func(owner string) bool) S
 	return status
 }
 
-func (w *Wait) pod(pod cluster.Object) Status {
+func (w *Wait) diagnosePod(pod cluster.Object) Status {
 	ref := cluster.RefOf(pods, pod)
 	describe := "See: " + kubectl("describe", ref)
 	if scheduled := cluster.ConditionOf(pod, "PodScheduled"); scheduled.IsFalse() {
@@ -45,30 +45,38 @@ func (w *Wait) pod(pod cluster.Object) Status {
 	for _, container := range slices.Concat(tree.At[[]any](pod, "status", "initContainerStatuses"), tree.At[[]any](pod, "status", "containerStatuses")) {
 		reason := tree.At[string](container, "state", "waiting", "reason")
 		creating = creating || reason == "ContainerCreating" || reason == "PodInitializing"
-		name := tree.At[string](container, "name")
-		if reason == "CrashLoopBackOff" || tree.At[int64](container, "state", "terminated", "exitCode") != 0 {
-			// A crashing container is shown as ended for part of each pause.
-			ended := cmp.Or(tree.At[string](container, "state", "terminated", "reason"), tree.At[string](container, "lastState", "terminated", "reason"), "Error")
-			return Stalled(fmt.Sprintf("pod %s is in CrashLoopBackOff: container %s ends with %s", ref.Name, name, ended), w.Timing.Stuck).about(ref.Name).
-				WithAdvice(fmt.Sprintf("See: kubectl -n %s logs %s -c %s --previous", ref.Namespace, ref.Name, name))
-		}
-		if slices.Contains(stuckReasons, reason) {
-			message := tree.At[string](container, "state", "waiting", "message")
-			return Stalled(fmt.Sprintf("pod %s is in %s: %s", ref.Name, reason, message), w.Timing.Stuck).about(ref.Name).WithAdvice(describe)
+		if status := w.diagnoseContainer(ref, container); status.IsFault() {
+			return status
 		}
 	}
 	if !creating {
 		return Ready()
 	}
-	status, unseen := w.Needs("pod "+ref.Name, mountedBy(pod))
+	status, unseen := w.Require("pod "+ref.Name, mountedBy(pod))
 	if status.IsReady() && unseen != nil {
 		return WaitingFor("pod " + ref.Name + ", which mounts " + strings.Join(unseen, ", ")).WithAdvice(describe)
 	}
 	return status
 }
 
-// Needs stalls while one of some ConfigMaps and Secrets is missing. It also names those that the user may not look for.
-func (w *Wait) Needs(who string, refs []cluster.Ref) (status Status, unseen []string) {
+// diagnoseContainer stalls if an entry of a pod's containerStatuses shows that it crashes or cannot start.
+func (w *Wait) diagnoseContainer(pod cluster.Ref, container any) Status {
+	name, state := tree.At[string](container, "name"), tree.Get(container, "state")
+	switch reason := tree.At[string](state, "waiting", "reason"); {
+	case reason == "CrashLoopBackOff", tree.At[int64](state, "terminated", "exitCode") != 0:
+		// A crashing container is shown as ended for part of each pause.
+		ended := cmp.Or(tree.At[string](state, "terminated", "reason"), tree.At[string](container, "lastState", "terminated", "reason"), "Error")
+		return Stalled(fmt.Sprintf("pod %s is in CrashLoopBackOff: container %s ends with %s", pod.Name, name, ended), w.Timing.Stuck).about(pod.Name).
+			WithAdvice(fmt.Sprintf("See: kubectl -n %s logs %s -c %s --previous", pod.Namespace, pod.Name, name))
+	case slices.Contains(stuckReasons, reason):
+		return Stalled(fmt.Sprintf("pod %s is in %s: %s", pod.Name, reason, tree.At[string](state, "waiting", "message")), w.Timing.Stuck).about(pod.Name).
+			WithAdvice("See: " + kubectl("describe", pod))
+	}
+	return Ready()
+}
+
+// Require stalls while one of some ConfigMaps and Secrets is missing. It also names those that the user may not look for.
+func (w *Wait) Require(who string, refs []cluster.Ref) (status Status, unseen []string) {
 	for _, ref := range refs {
 		name := fmt.Sprintf("ConfigMap %q", ref.Name)
 		if ref.Resource == secrets {

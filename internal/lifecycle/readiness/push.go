@@ -53,9 +53,9 @@ func (w *Wait) push(purpose, needed, command string, send func() error) (Status,
 	return status, err == nil
 }
 
-// Try asks the server what a patch would make of an object, or why it would refuse it. Both are
+// DryRun asks the server what a patch would make of an object, or why it would refuse it. Both are
 // nil if the user may not ask.
-func (w *Wait) Try(patch cluster.Patch) (result cluster.Object, refusal error) {
+func (w *Wait) DryRun(patch cluster.Patch) (result cluster.Object, refusal error) {
 	patch.DryRun = true
 	w.read(right{"patch", patch.Ref.Resource}, func() (err error) {
 		if result, err = w.Client.Patch(w.ctx, patch); cluster.IsRefusal(err) {

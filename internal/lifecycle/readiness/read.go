@@ -20,8 +20,8 @@ func (r right) String() string {
 	return r.verb + " on " + r.resource.GroupResource().String()
 }
 
-// Beside returns the reference to an object in the namespace of the one that is waited for.
-func (w *Wait) Beside(resource schema.GroupVersionResource, name string) cluster.Ref {
+// RefInNamespace returns the reference to an object in the namespace of the one that is waited for.
+func (w *Wait) RefInNamespace(resource schema.GroupVersionResource, name string) cluster.Ref {
 	return cluster.Ref{Resource: resource, Namespace: w.Ref.Namespace, Name: name}
 }
 
@@ -29,15 +29,15 @@ func (w *Wait) Beside(resource schema.GroupVersionResource, name string) cluster
 // If the user may not look, visible is false, and a wait that succeeds says so.
 func (w *Wait) Get(ref cluster.Ref) (object cluster.Object, visible bool) {
 	object, visible = w.Peek(ref)
-	if needed := (right{"get", ref.Resource}); visible {
+	if visible {
 		w.watch(ref)
 	} else if w.err == nil {
-		w.denied[needed] = true
+		w.missed.Insert(right{"get", ref.Resource})
 	}
 	return object, visible
 }
 
-// Peek reads an object that only explains a delay.
+// Peek is Get for an object that only explains a delay. It sets no watch, and a refusal brings no warning.
 func (w *Wait) Peek(ref cluster.Ref) (object cluster.Object, visible bool) {
 	visible = w.read(right{"get", ref.Resource}, func() (err error) {
 		object, err = w.Client.Get(w.ctx, ref)
@@ -80,17 +80,21 @@ func (w *Wait) List(query cluster.Query) (objects []cluster.Object) {
 	return objects
 }
 
-// Lacks reports whether the cluster is known not to have an API group.
-func (w *Wait) Lacks(group string) bool {
-	return !w.served[group] && w.read(right{verb: "discover"}, func() (err error) {
+// LacksGroup reports whether the cluster is known not to have an API group.
+func (w *Wait) LacksGroup(group string) bool {
+	if w.served[group] {
+		return false
+	}
+	answered := w.read(right{verb: "discover"}, func() (err error) {
 		w.served[group], err = w.Client.Serves(w.ctx, group)
 		return err
-	}) && !w.served[group]
+	})
+	return answered && !w.served[group]
 }
 
 // read reports whether a request was answered. It does not repeat one that was denied.
 func (w *Wait) read(needed right, request func() error) bool {
-	if _, denied := w.denied[needed]; denied || w.err != nil {
+	if w.denied.Has(needed) || w.err != nil {
 		return false
 	}
 	err := request()
@@ -98,22 +102,22 @@ func (w *Wait) read(needed right, request func() error) bool {
 	case err == nil, cluster.IsGone(err):
 		return true
 	case cluster.IsDenied(err):
-		w.denied[needed] = false
+		w.denied.Insert(needed)
 	default:
 		w.err = err
 	}
 	return false
 }
 
-func (w *Wait) warnOfUnseen() {
-	var lacking []string
-	for needed, matters := range w.denied {
-		if matters {
-			lacking = append(lacking, needed.String())
-		}
+func (w *Wait) warnOfMissedRights() {
+	if len(w.missed) == 0 {
+		return
 	}
-	if slices.Sort(lacking); lacking != nil {
-		w.Warn("the operator's word was taken that this version runs",
-			"It also says so while the previous version's pods run. To have that checked, grant "+strings.Join(lacking, " and ")+".")
+	var rights []string
+	for needed := range w.missed {
+		rights = append(rights, needed.String())
 	}
+	slices.Sort(rights)
+	w.Warn("the operator's word was taken that this version runs",
+		"It also says so while the previous version's pods run. To have that checked, grant "+strings.Join(rights, " and ")+".")
 }

@@ -1,5 +1,8 @@
 // Package readiness waits until what runs was made from an object. A kind supplies a Check, which
-// reads the objects that its operator makes, and pushes where the operator has dropped a change.
+// reads the objects that its operator makes.
+//
+// One call of the Check is a look. A push is a write that the Check makes where the operator has
+// dropped a change, such as the patch that restarts a Deployment's pods.
 package readiness
 
 import (

@@ -1,12 +1,15 @@
 package readiness
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // Check takes one look at an object. It is called again whenever the object, or one that it has
@@ -35,16 +38,19 @@ type Wait struct {
 	watch func(cluster.Ref)
 	err   error
 
-	// denied holds each right that the user lacks, and whether the verdict is the poorer for it.
-	denied map[right]bool
+	// denied holds the rights that the user lacks, and missed those of them that the verdict needed.
+	denied, missed sets.Set[right]
+	// served holds the API groups that the cluster was seen to have.
 	served map[string]bool
-	since  map[string]time.Time
+	// since holds when Elapsed was first asked about each event.
+	since map[string]time.Time
 }
 
 // Run looks at the object with a UID until it is ready or has failed, and passes each look to
 // progress. With an error, such as the context's, the Status is the last one.
 func (w *Wait) Run(ctx context.Context, uid string, check Check, progress func(cluster.Object, Status)) (Status, error) {
-	w.ctx, w.denied, w.served, w.since = ctx, map[right]bool{}, map[string]bool{}, map[string]time.Time{}
+	w.ctx, w.denied, w.missed = ctx, sets.New[right](), sets.New[right]()
+	w.served, w.since = map[string]bool{}, map[string]time.Time{}
 	last := WaitingFor("the operator")
 	var stalls stallClock
 	var lost error
@@ -66,12 +72,9 @@ func (w *Wait) Run(ctx context.Context, uid string, check Check, progress func(c
 		return lost != nil || last.IsReady() || last.IsFailed()
 	})
 	if last.IsReady() {
-		w.warnOfUnseen()
+		w.warnOfMissedRights()
 	}
-	if lost != nil {
-		return last, lost
-	}
-	return last, err
+	return last, cmp.Or(lost, err)
 }
 
 // stallClock adds up how long each fault has lasted. A crashing pod comes and goes.
@@ -106,28 +109,7 @@ func (w *Wait) Elapsed(event string, limit time.Duration) bool {
 
 // Warn adds a warning, once.
 func (w *Wait) Warn(summary, detail string) {
-	for _, warning := range w.Warnings {
-		if warning.Summary == summary {
-			return
-		}
+	if !slices.ContainsFunc(w.Warnings, func(f finding.Finding) bool { return f.Summary == summary }) {
+		w.Warnings = append(w.Warnings, finding.Finding{Warning: true, Summary: summary, Detail: detail})
 	}
-	w.Warnings = append(w.Warnings, finding.Finding{Warning: true, Summary: summary, Detail: detail})
-}
-
-// Attended is ready once anything has written the object's status.
-func (w *Wait) Attended() Status {
-	if len(tree.At[cluster.Object](w.live, "status")) > 0 {
-		return Ready()
-	}
-	return Stalled("the operator seems to be missing, for nothing has written its status", w.Timing.Operator).WithAdvice(
-		"Check that " + w.Operator + " is installed and running. To apply without it, set wait_for_ready = false on the resource or the provider.")
-}
-
-// Observed is ready once the object's status is about its current spec.
-func (w *Wait) Observed() Status {
-	if status := w.Attended(); !status.IsReady() || cluster.IsObserved(w.live) {
-		return status
-	}
-	return Stalled("the operator has not reported on this version", w.Timing.Heal).WithAdvice(
-		"Check that " + w.Operator + " is running, and read its log.")
 }

@@ -19,7 +19,7 @@ func (f *follower) build() readiness.Status {
 	if built.Reason == "BuildSkipped" {
 		return f.clearConditions("leave the gitops profile")
 	}
-	ref := f.Beside(f.Ref.Resource.GroupVersion().WithResource("sonataflowbuilds"), f.Ref.Name)
+	ref := f.RefInNamespace(f.Ref.Resource.GroupVersion().WithResource("sonataflowbuilds"), f.Ref.Name)
 	build, visible := f.Owned(ref)
 	switch {
 	case !visible:
@@ -66,7 +66,7 @@ func (f *follower) finishBuild(build cluster.Object, built cluster.Condition) re
 	phase, inner := tree.Get(build, "status", "buildPhase"), tree.Get(build, "status", "innerBuild")
 	// Kaniko's builds differ in their start, and OpenShift's in their name.
 	if run := cmp.Or(tree.At[string](inner, "status", "startedAt"), tree.At[string](inner, "name")); run != "" && (phase == "Running" || phase == "Succeeded") {
-		f.runs[run] = true
+		f.seenBuilds[run] = true
 	}
 	switch {
 	case f.isRebuilding(), phase == "Succeeded" && built.IsTrue():
@@ -91,7 +91,7 @@ func (f *follower) restartBuild(ref cluster.Ref, build cluster.Object) readiness
 	status, pushed := f.Patch("build this version", cluster.Patch{Ref: ref, Base: build, Fields: annotated(annotations)})
 	if pushed {
 		f.mayRetryBuild = false
-		f.forgetRuns()
+		f.countBuildsAfresh()
 	}
 	return status
 }
@@ -133,7 +133,7 @@ func (f *follower) buildHeldUp(what string) readiness.Status {
 
 // platform returns nil if the workflow has none yet, or the user may not read it.
 func (f *follower) platform() cluster.Object {
-	ref := f.Beside(f.Ref.Resource.GroupVersion().WithResource("sonataflowplatforms"), tree.At[string](f.live, "status", "platform", "name"))
+	ref := f.RefInNamespace(f.Ref.Resource.GroupVersion().WithResource("sonataflowplatforms"), tree.At[string](f.live, "status", "platform", "name"))
 	if ref.Name == "" {
 		return nil
 	}

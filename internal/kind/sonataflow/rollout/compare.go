@@ -28,7 +28,7 @@ func overlay(have, want any) any {
 func withItems(have, want any, key string) []any {
 	items := slices.Clone(tree.At[[]any](have))
 	for _, wanted := range tree.At[[]any](want) {
-		if i := find(items, key, tree.Get(wanted, key)); i < 0 {
+		if i := indexBy(items, key, tree.Get(wanted, key)); i < 0 {
 			items = append(items, wanted)
 		} else if !holds(items[i], wanted) {
 			items[i] = wanted
@@ -37,8 +37,8 @@ func withItems(have, want any, key string) []any {
 	return items
 }
 
-// find returns the index of a list's item that has a value under key, or -1.
-func find(list any, key string, value any) int {
+// indexBy returns the index of a list's item that has a value under key, or -1.
+func indexBy(list any, key string, value any) int {
 	return slices.IndexFunc(tree.At[[]any](list), func(item any) bool { return tree.Get(item, key) == value })
 }
 

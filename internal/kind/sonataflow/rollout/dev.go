@@ -24,19 +24,19 @@ func (f *follower) dev() readiness.Status {
 			return status
 		}
 	}
-	unblocked := readiness.Ready()
+	clearing := readiness.Ready()
 	if isFirstStart := f.Created && running.Reason == "WaitingForDeployment"; running.IsFalse() && !isFirstStart && !f.clearedConditions {
-		if unblocked = f.clearConditions(passEditOn); !unblocked.IsDenied() {
-			return unblocked
+		if clearing = f.clearConditions(passEditOn); !clearing.IsDenied() {
+			return clearing
 		}
 	}
 
 	deployment, visible := f.Owned(f.workloadRef())
 	switch {
-	case !visible && !f.Attended().IsReady():
-		return f.Attended()
+	case !visible && !f.StatusWritten().IsReady():
+		return f.StatusWritten()
 	case !visible:
-		return f.settled(f.unseenWorkload(f.operatorsWord()))
+		return f.settled(f.unseenWorkload(f.runningCondition()))
 	case deployment == nil:
 		return f.devWithoutDeployment()
 	}
@@ -45,26 +45,26 @@ func (f *follower) dev() readiness.Status {
 	}
 	if status := f.passedOn(deployment); !status.IsReady() {
 		if running.IsFalse() {
-			return f.recreateDeployment(deployment, unblocked, status)
+			return f.recreateDeployment(deployment, clearing, status)
 		}
 		return status
 	}
 	if status := f.restartPods(deployment); !status.IsReady() {
 		return status
 	}
-	if status := f.rollOut(deployment); !status.IsReady() {
+	if status := f.podsRolledOut(deployment); !status.IsReady() {
 		return status
 	}
-	return f.settled(f.operatorsWord())
+	return f.settled(f.runningCondition())
 }
 
 func (f *follower) devWithoutDeployment() readiness.Status {
 	// The operator writes the flow's ConfigMap first, and the status last.
-	if definition, _ := f.Peek(f.Beside(readiness.ConfigMaps, f.Ref.Name)); !f.Owns(definition) && !f.Attended().IsReady() {
-		return f.Attended()
+	if definition, _ := f.Peek(f.RefInNamespace(readiness.ConfigMaps, f.Ref.Name)); !f.Owns(definition) && !f.StatusWritten().IsReady() {
+		return f.StatusWritten()
 	}
-	if word := f.operatorsWord(); word.IsFault() {
-		return word
+	if reported := f.runningCondition(); reported.IsFault() {
+		return reported
 	}
 	return readiness.Stalled("the operator has not created its Deployment", f.Timing.Operator).WithAdvice(refusedAdvice)
 }
@@ -76,7 +76,7 @@ func (f *follower) passedOn(deployment cluster.Object) readiness.Status {
 	}
 	pod, lacking := withPodTemplate(deployment, f.live)
 	if !tree.Equal(pod, podOf(deployment)) {
-		result, refusal := f.Try(f.templatePatch(deployment, cluster.Object{"spec": pod}))
+		result, refusal := f.DryRun(f.templatePatch(deployment, cluster.Object{"spec": pod}))
 		if refusal != nil {
 			return readiness.Stalled("the API server refuses its Deployment: "+refusal.Error(), f.Timing.Report)
 		}
@@ -84,7 +84,7 @@ func (f *follower) passedOn(deployment cluster.Object) readiness.Status {
 			lacking = "" // An admission webhook turns what we want into what is there.
 		}
 	}
-	if definition, visible := f.Owned(f.Beside(readiness.ConfigMaps, f.Ref.Name)); visible && !holdsFlow(definition, f.live) {
+	if definition, visible := f.Owned(f.RefInNamespace(readiness.ConfigMaps, f.Ref.Name)); visible && !holdsFlow(definition, f.live) {
 		lacking = "the flow"
 	}
 	if lacking != "" {
@@ -103,29 +103,29 @@ func holdsFlow(definition, sonataFlow cluster.Object) bool {
 }
 
 // recreateDeployment is the other way to get a fix past a pod that is down, for a user who may not
-// clear the conditions. Unblocked is how that went, and behind what the pods lack.
-func (f *follower) recreateDeployment(deployment cluster.Object, unblocked, behind readiness.Status) readiness.Status {
+// clear the conditions. Clearing is the outcome of trying that, and outdated says what the pods lack.
+func (f *follower) recreateDeployment(deployment cluster.Object, clearing, outdated readiness.Status) readiness.Status {
 	serves := tree.At[int64](deployment, "status", "readyReplicas") > 0
 	switch {
 	case !serves && !f.deletedDeployment:
 		var status readiness.Status
 		status, f.deletedDeployment = f.Delete(passEditOn, f.workloadRef(), deployment)
 		return status
-	case serves && unblocked.IsDenied() && !cluster.ConditionOf(deployment, "Available").IsTrue():
-		return unblocked
+	case serves && clearing.IsDenied() && !cluster.ConditionOf(deployment, "Available").IsTrue():
+		return clearing
 	}
-	return behind
+	return outdated
 }
 
 // settled gives the operator a moment for what nothing would announce: the endpoint of a new
 // workflow, and the few edits, such as a removed probe, that leave no trace to look for.
-func (f *follower) settled(word readiness.Status) readiness.Status {
+func (f *follower) settled(reported readiness.Status) readiness.Status {
 	announced := f.sawRollout
 	if f.Created {
 		announced = tree.Get(f.live, "status", "endpoint") != nil
 	}
-	if word.IsReady() && !announced && !f.Elapsed("running", f.Timing.Settle) {
+	if reported.IsReady() && !announced && !f.Elapsed("running", f.Timing.Settle) {
 		return readiness.WaitingFor("the operator to settle")
 	}
-	return word
+	return reported
 }

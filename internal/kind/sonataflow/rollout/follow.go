@@ -20,17 +20,17 @@ type follower struct {
 	leftovers                            LeftoverRemover
 	// mayRetryBuild is set until the wait has seen or started a build that had not failed.
 	mayRetryBuild bool
-	// runs holds the builds seen since the last push.
-	runs map[string]bool
+	// seenBuilds holds the builds seen since the last push.
+	seenBuilds map[string]bool
 	// sawRollout is set once pods were being replaced.
 	sawRollout bool
 }
 
 // Follow returns the check for one wait.
 func Follow(w *readiness.Wait) readiness.Check {
-	f := &follower{Wait: w, leftovers: LeftoverRemover{Wait: w}, mayRetryBuild: !w.Created, runs: map[string]bool{}}
+	f := &follower{Wait: w, leftovers: LeftoverRemover{Wait: w}, mayRetryBuild: !w.Created, seenBuilds: map[string]bool{}}
 	if w.Created {
-		f.forgetRuns()
+		f.countBuildsAfresh()
 	}
 	return f.look
 }
@@ -45,7 +45,7 @@ func (f *follower) look(live cluster.Object) readiness.Status {
 	if status := f.knativeInstalled(); !status.IsReady() {
 		return status
 	}
-	if status := f.Attended(); !status.IsReady() {
+	if status := f.StatusWritten(); !status.IsReady() {
 		return status
 	}
 	if Profile(live) == Preview {
@@ -59,10 +59,10 @@ func (f *follower) look(live cluster.Object) readiness.Status {
 	if status := f.Observed(); !status.IsReady() {
 		return status
 	}
-	return f.deployed(f.operatorsWord())
+	return f.deployed(f.runningCondition())
 }
 
-// Report returns the operator's word on a workflow: whether it runs, and the condition of any fault.
+// Report returns what the operator says of a workflow: whether it runs, and the condition of any fault.
 func Report(live cluster.Object) (ready bool, fault cluster.Condition) {
 	built, running := cluster.ConditionOf(live, "Built"), cluster.ConditionOf(live, "Running")
 	switch profile := Profile(live); {
@@ -78,8 +78,8 @@ func Report(live cluster.Object) (ready bool, fault cluster.Condition) {
 	}
 }
 
-// operatorsWord judges the condition Running.
-func (f *follower) operatorsWord() readiness.Status {
+// runningCondition judges what the operator reports in the condition Running.
+func (f *follower) runningCondition() readiness.Status {
 	switch running := cluster.ConditionOf(f.live, "Running"); {
 	case running.IsTrue():
 		return readiness.Ready()
@@ -108,9 +108,9 @@ func (f *follower) clearConditions(purpose string) readiness.Status {
 func (f *follower) resourcesExist() readiness.Status {
 	var refs []cluster.Ref
 	for _, name := range resourceNames(f.live) {
-		refs = append(refs, f.Beside(readiness.ConfigMaps, name))
+		refs = append(refs, f.RefInNamespace(readiness.ConfigMaps, name))
 	}
-	status, _ := f.Needs("resources.config_map", refs)
+	status, _ := f.Require("resources.config_map", refs)
 	return status
 }
 

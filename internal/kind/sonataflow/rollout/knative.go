@@ -22,9 +22,9 @@ func (f *follower) knativeInstalled() readiness.Status {
 	const advice = "Install it, or do without. If this configuration installs it, add a depends_on."
 	usesEventing := tree.Get(f.live, "spec", "sink") != nil || len(tree.At[[]any](f.live, "spec", "sources")) > 0
 	switch {
-	case usesKnative(f.live) && f.Lacks(knativeServices.Group):
+	case usesKnative(f.live) && f.LacksGroup(knativeServices.Group):
 		return readiness.Failed(`deploymentModel is "knative", and the cluster has no Knative Serving`).WithAdvice(advice)
-	case usesEventing && f.Lacks("eventing.knative.dev"):
+	case usesEventing && f.LacksGroup("eventing.knative.dev"):
 		return readiness.Failed("the cluster has no Knative Eventing, so sink and source wire nothing").WithAdvice(advice)
 	}
 	return readiness.Ready()
@@ -39,12 +39,12 @@ func (f *follower) knativeRollout(service cluster.Object) readiness.Status {
 	status := readiness.Ready()
 	switch {
 	case revision != tree.At[string](service, "status", "latestReadyRevisionName"):
-		status = f.Pods(f.Ref.Namespace, "serving.knative.dev/revision="+revision, func(string) bool { return true })
+		status = f.DiagnosePods(f.Ref.Namespace, "serving.knative.dev/revision="+revision, func(string) bool { return true })
 	case ready.IsTrue():
 		return status
 	case ready.Reason == "NotOwned":
 		// After a switch to Knative, the operator's Service has the name that Knative's needs.
-		status = f.retire(f.Beside(services, f.Ref.Name))
+		status = f.retire(f.RefInNamespace(services, f.Ref.Name))
 	}
 	switch {
 	case status.IsFault():
@@ -62,9 +62,9 @@ func (f *follower) retirePreviousModel() readiness.Status {
 	case f.Created:
 		return readiness.Ready()
 	case usesKnative(f.live):
-		return f.retire(f.Beside(readiness.Deployments, f.Ref.Name))
+		return f.retire(f.RefInNamespace(readiness.Deployments, f.Ref.Name))
 	}
-	return f.retire(f.Beside(knativeServices, f.Ref.Name))
+	return f.retire(f.RefInNamespace(knativeServices, f.Ref.Name))
 }
 
 func (f *follower) retire(ref cluster.Ref) readiness.Status {

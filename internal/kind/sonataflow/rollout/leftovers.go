@@ -61,6 +61,7 @@ func leftovers(workload, podTemplate cluster.Object, self string) cluster.Object
 }
 
 // removals returns a merge patch that takes from have what want lacks or has as a zero value.
+// It touches only the fields in written.
 func removals(have, want cluster.Object, written []ownership.FieldSet) cluster.Object {
 	var patch cluster.Object
 	for key, value := range have {
@@ -82,6 +83,7 @@ func removals(have, want cluster.Object, written []ownership.FieldSet) cluster.O
 	return patch
 }
 
+// removal returns the merge patch for one value, in which nil deletes it, and whether there is any.
 func removal(have, want any, written []ownership.FieldSet) (change any, changes bool) {
 	object, isObject := have.(cluster.Object)
 	switch {

@@ -10,18 +10,18 @@ const RebuildAdvice = "In the preview profile the operator rebuilds whenever the
 const (
 	// The first build that a wait sees may be of an earlier version, and the second is of this one.
 	// The operator starts a third only once the second has succeeded, so that one is needless.
-	runsThatProveRebuilding = 3
-	// maxRuns gives the operator three chances to deploy between two builds.
-	maxRuns = 5
+	buildsThatProveRebuilding = 3
+	// maxBuilds gives the operator three chances to deploy between two builds.
+	maxBuilds = 5
 )
 
-// forgetRuns counts the previous version's build as seen, for a wait that knows every later one to be of this version.
-func (f *follower) forgetRuns() {
-	f.runs = map[string]bool{"previous": true}
+// countBuildsAfresh counts the previous version's build as seen, for a wait that knows every later one to be of this version.
+func (f *follower) countBuildsAfresh() {
+	f.seenBuilds = map[string]bool{"previous": true}
 }
 
 func (f *follower) isRebuilding() bool {
-	return len(f.runs) >= runsThatProveRebuilding
+	return len(f.seenBuilds) >= buildsThatProveRebuilding
 }
 
 // despiteRebuilds judges the pods alone, because the operator may never report again.
@@ -30,7 +30,7 @@ func (f *follower) despiteRebuilds() readiness.Status {
 	switch {
 	case status.IsReady():
 		f.Warn("this version runs, but the operator builds it again and again", RebuildAdvice)
-	case len(f.runs) >= maxRuns && !f.sawRollout && !status.IsFault():
+	case len(f.seenBuilds) >= maxBuilds && !f.sawRollout && !status.IsFault():
 		return readiness.Failed("the operator builds it again and again, and does not deploy it").WithAdvice(RebuildAdvice)
 	}
 	return status

@@ -41,15 +41,15 @@ func podLevelFields(podTemplate cluster.Object) cluster.Object {
 func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, lacking string) {
 	template, have := podTemplateOf(sonataFlow), podOf(workload)
 	containers := slices.Clone(tree.At[[]any](have, "containers"))
-	main := slices.IndexFunc(containers, isMain)
+	main := slices.IndexFunc(containers, isWorkflowContainer)
 	if main < 0 {
 		return have, "pod_template"
 	}
 	container := tree.At[cluster.Object](containers[main])
 	containers[main] = withContainer(container, tree.At[cluster.Object](template, "container"))
-	sidecars := slices.DeleteFunc(slices.Clone(tree.At[[]any](template, "containers")), isMain) // The operator overwrites that one.
+	sidecars := slices.DeleteFunc(slices.Clone(tree.At[[]any](template, "containers")), isWorkflowContainer) // The operator overwrites that one.
 	containers = slices.DeleteFunc(withItems(containers, sidecars, "name"), func(container any) bool {
-		return !isMain(container) && find(sidecars, "name", tree.Get(container, "name")) < 0
+		return !isWorkflowContainer(container) && indexBy(sidecars, "name", tree.Get(container, "name")) < 0
 	})
 
 	pod = tree.With(tree.At[cluster.Object](overlay(have, podLevelFields(template))), containers, "containers")
@@ -58,11 +58,8 @@ func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, l
 	}
 
 	isDev := Profile(sonataFlow) == Dev
-	reloads := slices.ContainsFunc(tree.At[[]any](container, "volumeMounts"), func(mount any) bool {
-		return strings.HasSuffix(tree.At[string](mount, "mountPath"), "/src/main/resources")
-	})
 	switch replicas := tree.Get(workload, "spec", "replicas"); {
-	case reloads != isDev:
+	case mountsSources(container) != isDev:
 		lacking = "the profile"
 	case isDev && !mountsResources(have, sonataFlow):
 		lacking = "resources"
@@ -74,8 +71,15 @@ func withPodTemplate(workload, sonataFlow cluster.Object) (pod cluster.Object, l
 	return pod, lacking
 }
 
-func isMain(container any) bool {
+func isWorkflowContainer(container any) bool {
 	return tree.Get(container, "name") == ContainerName
+}
+
+// mountsSources reports whether a container is one of the dev profile, which reloads the workflow from its sources.
+func mountsSources(container cluster.Object) bool {
+	return slices.ContainsFunc(tree.At[[]any](container, "volumeMounts"), func(mount any) bool {
+		return strings.HasSuffix(tree.At[string](mount, "mountPath"), "/src/main/resources")
+	})
 }
 
 // mountsResources reports whether a dev pod has the ConfigMaps of spec.resources, and no others besides the operator's.
@@ -84,7 +88,7 @@ func mountsResources(pod, sonataFlow cluster.Object) bool {
 	have := sets.New(name, name+"-props", name+"-managed-props")
 	want := have.Clone().Insert(resourceNames(sonataFlow)...)
 	for _, volume := range tree.At[[]any](pod, "volumes") {
-		if name := tree.At[string](volume, "name"); IsOperatorsVolume(name) && find(podTemplateOf(sonataFlow)["volumes"], "name", name) < 0 {
+		if name := tree.At[string](volume, "name"); IsOperatorsVolume(name) && indexBy(podTemplateOf(sonataFlow)["volumes"], "name", name) < 0 {
 			for _, source := range tree.At[[]any](volume, "projected", "sources") {
 				have.Insert(tree.At[string](source, "configMap", "name"))
 			}
@@ -102,7 +106,7 @@ func IsOperatorsVolume(name string) bool {
 func connects(container, database any) bool {
 	variable := func(name string) any {
 		variables := tree.At[[]any](container, "env")
-		if i := find(variables, "name", name); i >= 0 {
+		if i := indexBy(variables, "name", name); i >= 0 {
 			return variables[i]
 		}
 		return nil
@@ -112,7 +116,7 @@ func connects(container, database any) bool {
 		tree.Get(variable("QUARKUS_DATASOURCE_USERNAME"), "valueFrom", "secretKeyRef", "name") == tree.Get(database, "secretRef", "name")
 }
 
-// withContainer allows for what the operator adds to the workflow's container.
+// withContainer returns the workflow's container as it would be with a podTemplate's, keeping what the operator adds.
 func withContainer(have, want cluster.Object) cluster.Object {
 	container := maps.Clone(have)
 	for key, value := range want {
@@ -120,7 +124,7 @@ func withContainer(have, want cluster.Object) cluster.Object {
 		case "ports", "imagePullPolicy": // The operator may overrule these.
 		case "volumeMounts":
 			container[key] = withItems(have[key], value, "mountPath")
-		case "env":
+		case "env": // See below.
 		default:
 			container = tree.With(container, overlay(have[key], value), key)
 		}

@@ -11,28 +11,28 @@ import (
 // workloadRef names the pods' owner: a Deployment or a Knative Service.
 func (f *follower) workloadRef() cluster.Ref {
 	if usesKnative(f.live) {
-		return f.Beside(knativeServices, f.Ref.Name)
+		return f.RefInNamespace(knativeServices, f.Ref.Name)
 	}
-	return f.Beside(readiness.Deployments, f.Ref.Name)
+	return f.RefInNamespace(readiness.Deployments, f.Ref.Name)
 }
 
-// deployed follows a finished image to its pods. Word is what the operator says of this version.
-func (f *follower) deployed(word readiness.Status) readiness.Status {
+// deployed follows a finished image to its pods. Reported is what the operator says of this version.
+func (f *follower) deployed(reported readiness.Status) readiness.Status {
 	workload, visible := f.Owned(f.workloadRef())
 	switch {
 	case !visible:
-		return f.unseenWorkload(word)
-	case workload == nil && word.IsReady():
+		return f.unseenWorkload(reported)
+	case workload == nil && reported.IsReady():
 		return readiness.WaitingFor("the operator to deploy it")
 	case workload == nil:
-		return word
+		return reported
 	}
 	if status := f.leftovers.Remove(f.workloadRef(), workload, podTemplateOf(f.live)); !status.IsReady() {
 		return status
 	}
 	if _, lacking := withPodTemplate(workload, f.live); lacking != "" {
-		if !word.IsReady() {
-			return word
+		if !reported.IsReady() {
+			return reported
 		}
 		// After a change of profile the operator reports first and deploys next. What still differs
 		// after that is the work of an admission webhook, such as an image's registry.
@@ -43,23 +43,24 @@ func (f *follower) deployed(word readiness.Status) readiness.Status {
 	if status := f.restartPods(workload); !status.IsReady() {
 		return status
 	}
-	status := f.rollOut(workload)
+	status := f.podsRolledOut(workload)
 	if !status.IsReady() || f.isRebuilding() {
 		return status
 	}
-	return word
+	return reported
 }
 
 // unseenWorkload takes the operator's word for pods that the user may not look at.
-func (f *follower) unseenWorkload(word readiness.Status) readiness.Status {
-	if word.IsReady() && f.isRequested(restartAnnotation) && !usesKnative(f.live) {
+func (f *follower) unseenWorkload(reported readiness.Status) readiness.Status {
+	if reported.IsReady() && f.isRequested(restartAnnotation) && !usesKnative(f.live) {
 		f.Warn("the operator does not restart the pods for this change", fmt.Sprintf(
 			"Grant get and patch on deployments.apps, or run:\n\n  kubectl -n %s rollout restart deployment %s", f.Ref.Namespace, f.Ref.Name))
 	}
-	return word
+	return reported
 }
 
-func (f *follower) rollOut(workload cluster.Object) readiness.Status {
+// podsRolledOut is ready once only the pods of the workload's current template are left.
+func (f *follower) podsRolledOut(workload cluster.Object) readiness.Status {
 	var status readiness.Status
 	if usesKnative(f.live) {
 		status = f.knativeRollout(workload)

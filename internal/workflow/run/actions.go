@@ -55,8 +55,11 @@ func (t *task) act(action *model.Action, data *any) (err error) {
 	if err != nil || !action.UseResults.Value {
 		return err
 	}
-	if *result, err = t.evaluateIfSet(action.Results, *result); err != nil || t.item != nil && !action.ToStateData.IsSet() {
+	if *result, err = t.evaluateIfSet(action.Results, *result); err != nil {
 		return err
+	}
+	if t.item != nil && !action.ToStateData.IsSet() {
+		return nil // the result goes to outputCollection alone
 	}
 	return t.store(action.ToStateData, *result, data)
 }

@@ -35,7 +35,8 @@ func (t *task) template(value any, path tree.Path, input any) any {
 	})
 }
 
-// valueOrText tries a string as an expression. If that fails, the runtime goes on with a text in silence.
+// valueOrText evaluates code, which is a written string without its ${ } or fn:. If that fails, the
+// runtime sends fallback in silence, so it warns unless the string was plainly meant as text.
 func (t *task) valueOrText(written, code, fallback string, path tree.Path, input any) any {
 	program := t.compile(code)
 	outputs, err := program.Run(input, scope{t})

@@ -104,8 +104,8 @@ func (t *task) nextOutcome(name string) outcome {
 // noteResponse sets the variables in which a rest: or knative: function leaves its response.
 // With failOnStatusCode false, an HTTP status is one of them, and no error.
 func (t *task) noteResponse(o outcome, function *model.Function) outcome {
-	status, notStatus := strconv.Atoi(cmp.Or(o.error, "200"))
-	if fails, isSet := model.Boolean(tree.Get(function.Metadata.Value, "failOnStatusCode")); isSet && !fails && notStatus == nil {
+	status, err := strconv.Atoi(cmp.Or(o.error, "200"))
+	if fails, isSet := model.Boolean(tree.Get(function.Metadata.Value, "failOnStatusCode")); isSet && !fails && err == nil {
 		t.variables["statusCode"], t.variables["statusMessage"], o.error = status, http.StatusText(status), ""
 	}
 	if o.error == "" {
@@ -119,9 +119,11 @@ func (t *task) log(arguments model.Data, input any) error {
 	var message model.Text
 	message.Path = arguments.Path.Key("message")
 	switch value := tree.Get(arguments.Value, "message").(type) {
-	case []any, map[string]any:
+	case nil:
+		message.Value = "null"
+	case []any, map[string]any: // Jackson has no text for these.
 	default:
-		message.Value = fmt.Sprint(cmp.Or[any](value, "null"))
+		message.Value = fmt.Sprint(value)
 	}
 	text := model.Unwrap(message.Value)
 	if t.compile(text).Invalid == nil {
@@ -144,7 +146,8 @@ func (r *run) fromJava(value any) any {
 	r.budget.Spend(len(text))
 	var object any
 	decoder := json.NewDecoder(strings.NewReader(text))
-	if decoder.UseNumber(); decoder.Decode(&object) != nil {
+	decoder.UseNumber()
+	if decoder.Decode(&object) != nil {
 		return value
 	}
 	return r.budget.Copy(object)

@@ -11,13 +11,13 @@ import (
 func (t *task) await(refs ...model.Ref[model.Event]) (int, *event, error) {
 	var w wait
 	for _, ref := range refs {
-		w.kinds = append(w.kinds, ref.Target.Type.Value)
+		w.eventTypes = append(w.eventTypes, ref.Target.Type.Value)
 	}
 	t.budget.Spend(10 * len(refs))
 	if err := t.suspend(&w); err != nil {
 		return 0, nil, err
 	}
-	return slices.Index(w.kinds, w.event.kind), w.event, nil
+	return slices.Index(w.eventTypes, w.event.eventType), w.event, nil
 }
 
 // payload returns what the workflow sees of an event: its data, or with dataOnly false the whole CloudEvent.
@@ -33,7 +33,7 @@ func (t *task) payload(e *event, definition *model.Event) any {
 }
 
 func (t *task) attributes(e *event, definition *model.Event) map[string]any {
-	attributes := map[string]any{"specversion": "1.0", "id": t.evaluator.UUID(), "source": definition.Source.Value, "type": e.kind}
+	attributes := map[string]any{"specversion": "1.0", "id": t.evaluator.UUID(), "source": definition.Source.Value, "type": e.eventType}
 	maps.Copy(attributes, e.attributes)
 	return attributes
 }

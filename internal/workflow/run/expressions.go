@@ -2,10 +2,8 @@ package run
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/eval"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
@@ -18,14 +16,6 @@ func (t *task) compile(code string) *eval.Program {
 		limit.Stop(errJSONPath)
 	}
 	return t.evaluator.Compile(code)
-}
-
-// field names a part of the task's state for a message, or a part of the workflow that is outside it.
-func (t *task) field(path tree.Path) string {
-	if inState := len(t.state.Path); len(path) > inState && slices.Equal(path[:inState], t.state.Path) {
-		path = path[inState:]
-	}
-	return path.String()
 }
 
 // expand unwraps an expression, and resolves fn:name.

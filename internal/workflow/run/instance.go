@@ -45,7 +45,7 @@ func (e *abortedError) Error() string {
 func (t *task) runInstance(input any, variables map[string]any) error {
 	t.data, t.input = t.budget.Copy(input), t.budget.Copy(input)
 	t.constants, t.variables = t.budget.Copy(t.workflow.Constants.Value), t.budget.Copy(variables).(map[string]any)
-	begin := func(t *task) error { return t.follow(t.workflow.Start.Target) }
+	begin := func(t *task) error { return t.follow(t.workflow.Start.Target, nil) }
 	if t.workflow.Start.Target.Type.Value == model.EventState {
 		var err error
 		if begin, err = t.awaitStartEvent(); err != nil {

@@ -18,13 +18,7 @@ func (t *task) fork() {
 	before := t.budget.Copy(t.data)
 	var bodies []func(*task) error
 	for i := range t.state.Branches {
-		bodies = append(bodies, func(t *task) error {
-			next, err := t.runBranch(i, before)
-			if err != nil {
-				return t.unhandled(err)
-			}
-			return t.follow(next)
-		})
+		bodies = append(bodies, func(t *task) error { return t.follow(t.runBranch(i, before)) })
 	}
 	t.spawn(t.paths, bodies...)
 }

@@ -36,14 +36,14 @@ type outcome struct {
 // event is an event that arrives.
 type event struct {
 	path       tree.Path
-	kind       string // its CloudEvent type
+	eventType  string
 	data       any
 	attributes map[string]any
 	// after is the time since the event before it, or nil if it comes as soon as it is awaited.
 	after *time.Duration
 }
 
-func (e *event) String() string { return fmt.Sprintf("%s, of type %q,", e.path, e.kind) }
+func (e *event) String() string { return fmt.Sprintf("%s, of type %q,", e.path, e.eventType) }
 
 // scenarioReader collects all mistakes in a scenario. None of them quotes a value that may be secret.
 type scenarioReader struct{ findings []finding.Finding }
@@ -117,7 +117,8 @@ func functionNames(workflows map[string]*model.Workflow) []string {
 
 func (r *scenarioReader) subflow(flow any, path tree.Path, workflows map[string]*model.Workflow) (isLoaded bool) {
 	subflow, findings := load(flow, path, check.SubFlow)
-	switch r.findings = append(r.findings, findings...); {
+	r.findings = append(r.findings, findings...)
+	switch {
 	case subflow == nil:
 		return false
 	case subflow.ID.Value == "":
@@ -151,16 +152,17 @@ func (r *scenarioReader) event(value any, path tree.Path) *event {
 	object := r.object(value, path, "type", "data", "attributes", "after")
 	e := &event{
 		path:       path,
-		kind:       r.text(object["type"], path.Key("type")),
+		eventType:  r.text(object["type"], path.Key("type")),
 		data:       object["data"],
 		attributes: r.texts(object["attributes"], path.Key("attributes")),
 	}
-	if e.kind == "" && len(r.findings) == before {
+	if e.eventType == "" && len(r.findings) == before {
 		r.refuse(path, "has no type.")
 	}
 	if object["after"] != nil {
 		after, isDuration := model.ParseDuration(r.text(object["after"], path.Key("after")))
-		if e.after = &after; !isDuration {
+		e.after = &after
+		if !isDuration {
 			r.refuse(path.Key("after"), `is not a duration such as "PT5M" or "P2D".`)
 		}
 	}

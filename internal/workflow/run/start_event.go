@@ -8,7 +8,8 @@ import (
 // awaitStartEvent waits for the event that creates the instance, and returns what the instance then does.
 func (t *task) awaitStartEvent() (func(*task) error, error) {
 	state := t.workflow.Start.Target
-	if t.state = state; t.isSubflow {
+	t.state = state
+	if t.isSubflow {
 		return nil, t.fail("a workflow that starts with an event cannot be called as a sub-flow.")
 	}
 	if !tree.Equal(t.data, map[string]any{}) {
@@ -23,13 +24,7 @@ func (t *task) awaitStartEvent() (func(*task) error, error) {
 	if payload := t.payload(event, definition); payload != nil {
 		t.data, t.input = payload, t.budget.Copy(payload)
 	}
-	return func(t *task) error {
-		next, err := t.runStartEvent(entry)
-		if err != nil {
-			return t.unhandled(err)
-		}
-		return t.follow(next)
-	}, nil
+	return func(t *task) error { return t.follow(t.runStartEvent(entry)) }, nil
 }
 
 func (t *task) runStartEvent(entry *model.OnEvent) (*model.State, error) {

@@ -7,8 +7,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
-// follow goes from state to state until it comes to an end.
-func (t *task) follow(state *model.State) (err error) {
+// follow goes from state to state until it comes to an end. It begins with what the step before it
+// returned: the next state, or an error that no handler caught.
+func (t *task) follow(state *model.State, err error) error {
 	for state != nil && err == nil {
 		state, err = t.visit(state)
 	}
@@ -114,7 +115,8 @@ func (t *task) end(end *model.End) error {
 	if err := t.checkErrorMessage(); err != nil {
 		return err
 	}
-	if t.produceAll(end.Produce); end.Terminate.Value {
+	t.produceAll(end.Produce)
+	if end.Terminate.Value {
 		return errTerminated
 	}
 	return nil
@@ -146,7 +148,7 @@ func (t *task) compensate() error {
 func (t *task) compensations() []func(*task) error {
 	var bodies []func(*task) error
 	for _, state := range slices.Backward(t.compensable) {
-		bodies = append(bodies, func(t *task) error { return t.follow(state.CompensatedBy.Target) })
+		bodies = append(bodies, func(t *task) error { return t.follow(state.CompensatedBy.Target, nil) })
 	}
 	return bodies
 }

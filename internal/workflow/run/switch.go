@@ -20,7 +20,6 @@ func (t *task) choose() (model.Exit, error) {
 		return t.chooseByEvent()
 	}
 	choices := t.choicesInOrder()
-	chosen := slices.IndexFunc(choices, func(b choice) bool { return b.isDefault })
 	for i, choice := range choices {
 		if choice.isDefault {
 			continue
@@ -34,10 +33,11 @@ func (t *task) choose() (model.Exit, error) {
 			return choice.exit, nil
 		}
 	}
-	if chosen < 0 {
+	fallback := slices.IndexFunc(choices, func(c choice) bool { return c.isDefault })
+	if fallback < 0 {
 		return model.Exit{}, t.fail("no condition is true, and there is no defaultCondition.")
 	}
-	return choices[chosen].exit, nil
+	return choices[fallback].exit, nil
 }
 
 // warnOfOverlap looks, among the conditions that the runtime skips, for a true one that leads elsewhere.

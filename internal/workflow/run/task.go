@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -64,7 +63,8 @@ func (t *task) proceed() {
 
 // cancel ends the task. If it is waiting, the wait returns errWaiting.
 func (t *task) cancel() {
-	if t.isOver = true; t.stop != nil {
+	t.isOver = true
+	if t.stop != nil {
 		t.stop()
 	}
 }
@@ -132,18 +132,4 @@ func (t *task) runAll(g *group, bodies ...func(*task) error) error {
 		return err
 	}
 	return g.err
-}
-
-// place names where the task is, for a message.
-func (t *task) place() string {
-	state := cmp.Or(t.state, t.workflow.Start.Target)
-	if t.isSubflow {
-		return fmt.Sprintf("state %q of the sub-flow %q", state.Name.Value, t.workflow.ID.Value)
-	}
-	return fmt.Sprintf("state %q", state.Name.Value)
-}
-
-// caution adds a warning about the task's state.
-func (t *task) caution(format string, arguments ...any) {
-	t.warn("%s: %s", t.place(), fmt.Sprintf(format, arguments...))
 }

@@ -76,7 +76,8 @@ func (e *Evaluator) touchPaths(input any, arguments []any) any {
 	paths, mustExist := arguments[0].([]any), arguments[1].(bool)
 	for i, path := range paths {
 		steps, _ := path.([]any)
-		if e.budget.Weigh(steps); len(steps) > limit.MaxDepth {
+		e.budget.Weigh(steps)
+		if len(steps) > limit.MaxDepth {
 			limit.Stop(limit.ErrDepth)
 		}
 		value, exists := input, true
@@ -134,10 +135,10 @@ func (e *Evaluator) weighMatch(input any, arguments []any) any {
 	flags, _ := arguments[1].(string)
 	e.budget.Spend(200 + 40*len(source) + len(flags))
 	parsed, err := syntax.Parse(source, syntax.Perl)
-	if problem, failed := errors.AsType[*syntax.Error](err); failed &&
-		(problem.Code == syntax.ErrMissingBracket || problem.Code == syntax.ErrMissingParen || problem.Code == syntax.ErrMissingRepeatArgument) {
+	if isInvalidInAnyEngine(err) {
 		return errors.New("a regular expression is not valid")
-	} else if failed || strings.Trim(flags, "gim") != "" {
+	}
+	if err != nil || strings.Trim(flags, "gim") != "" {
 		limit.Stop(errPattern)
 	}
 	program, _ := syntax.Compile(parsed.Simplify())
@@ -148,4 +149,9 @@ func (e *Evaluator) weighMatch(input any, arguments []any) any {
 		e.budget.Spend(perMatch * len(widest.FindAllStringIndex(text, limit.MaxWork/perMatch+1)))
 	}
 	return input
+}
+
+func isInvalidInAnyEngine(err error) bool {
+	problem, ok := errors.AsType[*syntax.Error](err)
+	return ok && (problem.Code == syntax.ErrMissingBracket || problem.Code == syntax.ErrMissingParen || problem.Code == syntax.ErrMissingRepeatArgument)
 }

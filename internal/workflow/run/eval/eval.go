@@ -128,7 +128,7 @@ func (p *Program) Run(input any, scope Scope) ([]any, error) {
 	case p.Invalid != nil:
 		return nil, p.Invalid
 	case p.keys != nil:
-		return follow(input, p.keys)
+		return readKeys(input, p.keys)
 	}
 	e.scope, e.steps = scope, 0
 	var outputs []any
@@ -138,13 +138,13 @@ func (p *Program) Run(input any, scope Scope) ([]any, error) {
 			return outputs, nil
 		}
 		if err, failed := output.(error); failed {
-			return nil, e.describe(err)
+			return nil, e.withoutValues(err)
 		}
 		outputs = append(outputs, output)
 	}
 }
 
-func follow(value any, keys []string) ([]any, error) {
+func readKeys(value any, keys []string) ([]any, error) {
 	for _, key := range keys {
 		object, isObject := value.(map[string]any)
 		if !isObject && value != nil {
@@ -155,9 +155,9 @@ func follow(value any, keys []string) ([]any, error) {
 	return []any{value}, nil
 }
 
-// describe returns an error that quotes no value, unless the expression itself raised it. gojq
+// withoutValues returns an error that quotes no value, unless the expression itself raised it. gojq
 // shows the first bytes of a value, by which a secret could no longer be recognised and removed.
-func (e *Evaluator) describe(err error) error {
+func (e *Evaluator) withoutValues(err error) error {
 	if raised, ok := errors.AsType[gojq.ValueError](err); ok {
 		return errors.New(e.toString(raised.Value()))
 	}

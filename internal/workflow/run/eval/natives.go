@@ -21,7 +21,6 @@ func (e *Evaluator) natives() []gojq.CompilerOption {
 	function := func(name string, arity int, f func(input any, arguments []any) any) gojq.CompilerOption {
 		return gojq.WithFunction(name, arity, arity, f)
 	}
-	// The filters from _touch on spend from the budget, and pass their input on.
 	e.options = []gojq.CompilerOption{
 		function("_variable", 1, e.variable),
 		function("_workflow_key", 1, e.workflowKey),
@@ -47,6 +46,7 @@ func (e *Evaluator) natives() []gojq.CompilerOption {
 		function("_parse_time", 2, e.parseTime),
 		filter("_uuid", func(any) any { return e.UUID() }),
 
+		// These spend from the budget, and pass their input on.
 		filter("_touch", func(input any) any { e.budget.Touch(input); return input }),
 		filter("_weigh", func(input any) any { e.budget.Spend(e.budget.Weigh(input)); return input }),
 		filter("_weigh_items", e.weighItems),

@@ -24,7 +24,7 @@ const (
 // The reasons for which a Budget stops a run.
 var (
 	ErrWork  = errors.New("the run does not end within the limit of work")
-	ErrSize  = errors.New("a value grows past the limit of about 16 MB in memory")
+	errSize  = errors.New("a value grows past the limit of about 16 MB in memory")
 	ErrDepth = fmt.Errorf("a value is nested more than %d levels deep", MaxDepth)
 )
 
@@ -63,7 +63,7 @@ func (b *Budget) Spend(work int) {
 // Fit stops the run if a value of a size, which is about to be made, would be too large.
 func Fit(size int) {
 	if size > MaxSize {
-		Stop(ErrSize)
+		Stop(errSize)
 	}
 }
 

@@ -23,8 +23,9 @@ run "a_parcel_is_booked_and_picked_up" {
     error_message = "The carrier must get the parcel, once."
   }
 
+  # A run reads no file, so it warns that the input was not checked against the schema.
   assert {
-    condition     = output.run.warnings == []
+    condition     = [for warning in output.run.warnings : warning if !strcontains(warning, "dataInputSchema")] == []
     error_message = join("\n", output.run.warnings)
   }
 }

@@ -36,7 +36,7 @@ func (s *scheduler) oldestWait(eventType string) *wait {
 	return nil
 }
 
-// deliver gives the next event to the instance that has waited longest for its type, and there to all who wait.
+// deliver gives the next event to one instance, and there to all who wait for its type.
 func (r *run) deliver() {
 	next := r.events[0]
 	r.events = r.events[1:]
@@ -46,14 +46,14 @@ func (r *run) deliver() {
 	}
 	r.lastArrival = r.now
 
-	oldest := r.oldestWait(next.eventType)
-	if oldest == nil {
+	if r.oldestWait(next.eventType) == nil {
 		r.warn("%s was lost: no state was waiting for it, and the runtime keeps no event for later.%s", next, r.suggestType(next.eventType))
 		return
 	}
+	recipient := r.recipientOf(next)
 	r.budget.Spend(len(r.waits[next.eventType]) / 16)
 	for _, w := range slices.Backward(r.waits[next.eventType]) {
-		if !w.isOver && w.task.instance == oldest.task.instance {
+		if !w.isOver && w.task.instance == recipient {
 			w.event = next
 			r.wake(w)
 		}

@@ -59,3 +59,39 @@ func TestStartingWithAnEvent(t *testing.T) {
 		{name: "it cannot wait for a second", states: starting("eventRefs: [x, y]", "exclusive: false, "), scenario: x, want: "status: waiting", warning: "an instance of its own"},
 	})
 }
+
+func TestWhichInstanceAnEventReaches(t *testing.T) {
+	const (
+		mainID, subflowID = "00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002"
+
+		awaitPayment = "{name: W, type: event, onEvents: [{eventRefs: [paid]}], end: true}"
+		start        = "{name: A, type: event, onEvents: [{eventRefs: [opened]}], transition: W}, "
+		byEvent      = start + awaitPayment
+		toSubflow    = start + "{name: W, type: operation, actions: [{subFlowRef: sub}], end: true}"
+		opened       = "events: [{type: opened.type, attributes: {user: ada, shop: south, kogitobusinesskey: k}}, "
+		waits        = "status: waiting"
+		toEveryone   = "gives it to every instance"
+	)
+	byRequest, subflow := then(awaitPayment), "states:"+then(awaitPayment)
+	paid := func(attributes string) string { return "{type: paid.type, attributes: {" + attributes + "}}]" }
+	checkExamples(t, []example{
+		{name: "the start event's values select it, whatever contextAttributeValue says", states: byEvent, scenario: opened + paid("user: ada, shop: south")},
+		{name: "before any id does", states: byEvent, scenario: opened + paid("user: ada, shop: south, kogitoprocrefid: other")},
+		{name: "other values do not keep the event out", states: byEvent, scenario: opened + paid("user: bob, shop: south"), warning: toEveryone},
+		{name: "nor do any after a request", states: byRequest, scenario: "events: [" + paid("user: ada, shop: north"), warning: toEveryone},
+		{name: "the caller's values pass a sub-flow by", states: toSubflow, subflow: subflow, scenario: opened + paid("user: ada, shop: south"), want: waits, warning: "a sub-flow is another instance"},
+		{name: "its own id", states: byRequest, scenario: "events: [" + paid("kogitoprocrefid: "+mainID)},
+		{name: "another id", states: byRequest, scenario: "events: [" + paid("kogitoprocrefid: other"), want: waits, warning: mainID},
+		{name: "the caller's id is not a sub-flow's", states: operation("{subFlowRef: sub}"), subflow: subflow, scenario: "events: [" + paid("kogitoprocrefid: "+mainID), want: waits, warning: subflowID},
+		{
+			name: "an id passes over an older wait", subflow: "states:" + then("{name: W, type: event, onEvents: [{eventRefs: [x]}], end: true}"),
+			states:   "{name: A, type: foreach, inputCollection: '[1, 2]', iterationParam: i, actions: [{subFlowRef: sub}, {functionRef: {refName: log, arguments: {message: $i}}}], end: true}",
+			scenario: "events: [{type: x.type, attributes: {kogitoprocrefid: 00000000-0000-4000-8000-000000000003}}]", want: waits + ", logs: ['2']",
+		},
+		{name: "an id starts nothing", states: byEvent, scenario: "events: [{type: opened.type, attributes: {kogitoprocrefid: " + mainID + "}}]", want: waits + ", path: [A]", warning: "starts no instance"},
+		{name: "the start event's business key", states: byEvent, scenario: opened + paid("kogitobusinesskey: k")},
+		{name: "another business key", states: byEvent, scenario: opened + paid("kogitobusinesskey: other"), want: waits, warning: "was not started with"},
+		{name: "a sub-flow has no business key", states: toSubflow, subflow: subflow, scenario: opened + paid("kogitobusinesskey: k"), want: waits, warning: "was not started with"},
+		{name: "a request's is not known", states: byRequest, scenario: "events: [" + paid("kogitobusinesskey: k"), warning: "the same businessKey"},
+	})
+}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
@@ -9,7 +10,7 @@ import (
 // instance is one execution of the main workflow or of a sub-flow.
 type instance struct {
 	*run
-	workflow  *model.Workflow
+	workflow  *loadedWorkflow
 	isSubflow bool
 	id        string
 	// data is changed in place, so whatever goes into it is a copy.
@@ -28,7 +29,7 @@ type instance struct {
 	last *model.State
 }
 
-func (r *run) newInstance(w *model.Workflow) *instance {
+func (r *run) newInstance(w *loadedWorkflow) *instance {
 	return &instance{run: r, workflow: w, id: r.evaluator.UUID(), headers: r.scenario.headers, paths: &group{}, joins: map[*model.State][]int{}}
 }
 
@@ -52,6 +53,26 @@ func (t *task) runInstance(input any, variables map[string]any) error {
 			return err
 		}
 	}
+	if t.workflow.enforcesInputSchema {
+		t.warnOfSchema("input", "dataInputSchema")
+	}
+	err := t.runWithinExecTimeout(begin)
+	if err == nil && t.workflow.enforcesOutputSchema {
+		t.warnOfSchema("output", "outputSchema")
+	}
+	return err
+}
+
+// warnOfSchema says that the runtime may refuse data that this run has let pass.
+func (in *instance) warnOfSchema(data, key string) {
+	if in.isSubflow {
+		data += fmt.Sprintf(" of the sub-flow %q", in.workflow.ID.Value)
+	}
+	in.warn("The %s was not checked against %s, because a run reads no file. The runtime fails if it does not match.", data, key)
+}
+
+// runWithinExecTimeout is runPaths, but aborts the instance when its workflowExecTimeout expires.
+func (t *task) runWithinExecTimeout(begin func(*task) error) error {
 	if t.workflow.ExecTimeout == nil {
 		return t.runPaths(begin)
 	}

@@ -38,7 +38,7 @@ func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
 type run struct {
 	scheduler
 	scenario  *scenario
-	main      *model.Workflow
+	main      *loadedWorkflow
 	budget    limit.Budget
 	evaluator *eval.Evaluator
 
@@ -46,6 +46,8 @@ type run struct {
 	resultSize int
 	warned     map[string]bool
 	callCounts map[string]int
+	// startEvent is the event that has created the main instance, if one has.
+	startEvent *event
 	// secrets are the values of the properties that have been read.
 	secrets map[string]bool
 	// These two cache the results of choicesInOrder and inflow.

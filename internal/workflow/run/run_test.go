@@ -28,6 +28,8 @@ events:
   - {name: x, type: x.type, source: s}
   - {name: y, type: y.type, source: s}
   - {name: whole, type: whole.type, source: s, dataOnly: false}
+  - {name: opened, type: opened.type, source: s, correlation: [{contextAttributeName: user}, {contextAttributeName: shop}]}
+  - {name: paid, type: paid.type, source: s, correlation: [{contextAttributeName: shop, contextAttributeValue: north}, {contextAttributeName: user}]}
   - {name: out1, type: out1.type, kind: produced}
   - {name: out2, type: out2.type, kind: produced}
 errors:

@@ -20,7 +20,7 @@ func (t *task) awaitStartEvent() (func(*task) error, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.headers = t.attributes(event, definition)
+	t.startEvent, t.headers = event, t.attributes(event, definition)
 	if payload := t.payload(event, definition); payload != nil {
 		t.data, t.input = payload, t.budget.Copy(payload)
 	}

@@ -132,3 +132,18 @@ func TestEnds(t *testing.T) {
 		},
 	})
 }
+
+func TestASchemaThatCouldFailTheRunIsNotPassedInSilence(t *testing.T) {
+	const (
+		input  = "dataInputSchema: in.json\n"
+		output = "extensions: [{extensionid: workflow-output-schema, outputSchema: out.json}]"
+	)
+	checkExamples(t, []example{
+		{name: "of the input", header: input, states: operation(""), warning: "The input was not checked against dataInputSchema"},
+		{name: "of the output", header: output, states: operation(""), warning: "The output was not checked against outputSchema"},
+		{name: "of a sub-flow", states: operation("{subFlowRef: sub}"), subflow: input + "states:" + operation(""), warning: `The input of the sub-flow "sub"`},
+		{name: "unless the runtime only logs a mismatch", header: "dataInputSchema: {schema: in.json, failOnValidationErrors: false}", states: operation("")},
+		{name: "of the output too", header: "extensions: [{extensionid: workflow-output-schema, outputSchema: {schema: out.json, failOnValidationErrors: false}}]", states: operation("")},
+		{name: "or there is no output yet", header: output, states: then("{name: W, type: event, onEvents: [{eventRefs: [x]}], end: true}"), want: "status: waiting"},
+	})
+}

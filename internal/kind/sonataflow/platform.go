@@ -1,9 +1,12 @@
 package sonataflow
 
 import (
+	"strings"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+	"github.com/kubecr/terraform-provider-kubecr/internal/project"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
@@ -20,11 +23,22 @@ func platformNeeds(args kind.Arguments, object kind.Object, hasRun bool) []kind.
 			Detail: "Set build.config.registry.address in a kubecr_sonataflow_platform. Only minikube's registry add-on is found without it." + sameApply,
 		}})
 	}
-	if profile != "dev" && model.Resolve(tree.Get(object, "spec", "flow")).HasTimer() {
+	if profile != "dev" && hasTimer(args, object) {
 		needs = append(needs, kind.Need{IsMet: platform.HasJobsService, Warning: finding.Finding{
 			Warning: true, Name: noJobsService, Summary: "the namespace's platform has no Jobs Service, which the flow's sleeps and time-outs need",
 			Detail: "Set services = { jobService = { enabled = true } } in a kubecr_sonataflow_platform." + sameApply,
 		}})
 	}
 	return needs
+}
+
+// hasTimer reports whether the flow or a sub-flow sets a timer. Only a project with sub-flows is read again.
+func hasTimer(args kind.Arguments, object kind.Object) bool {
+	for path := range tree.At[kind.Arguments](args, kind.ProjectFiles) {
+		if project.IsWorkflowFile(path) && strings.Contains(path, "/") {
+			loaded, _ := project.Load(projectConfig(args))
+			return loaded != nil && loaded.HasTimer()
+		}
+	}
+	return model.Resolve(tree.Get(object, "spec", "flow")).HasTimer()
 }

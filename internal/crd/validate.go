@@ -87,7 +87,7 @@ func (v *validator) checkObject(s *Schema, object map[string]any, path tree.Path
 		known := slices.Sorted(maps.Keys(s.Properties))
 		if meant, ok := tree.Closest(key, known); ok {
 			misspelt = append(misspelt, meant)
-			v.report(path.Key(key), fmt.Sprintf("is not a known field. Did you mean %q?", meant))
+			v.report(path.Key(key), "is not a known field."+tree.DidYouMean(meant))
 		} else {
 			v.report(path.Key(key), "is not a known field. The fields here are "+strings.Join(known, ", ")).Detail =
 				"If the cluster's CRD is newer than this provider and has the field, set skip_validation = true."
@@ -204,7 +204,7 @@ const NotADuration = `must be a duration, such as "90s", "10m" or "1h30m"`
 func NotOneOf(text string, values []string) string {
 	problem := "must be one of " + strings.Join(values, ", ")
 	if meant, ok := tree.Closest(text, values); ok {
-		problem += fmt.Sprintf(". Did you mean %q?", meant)
+		problem += "." + tree.DidYouMean(meant)
 	}
 	return problem
 }

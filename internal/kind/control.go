@@ -53,10 +53,7 @@ func (k *Kind) checkIgnored(args Arguments) []finding.Finding {
 		if !isKnown || slices.Contains(k.FindingNames, name) {
 			continue
 		}
-		problem := tree.Quote(name) + " is not a finding that can be ignored in a " + k.Name + "."
-		if meant, found := tree.Closest(name, k.FindingNames); found {
-			problem += " Did you mean " + tree.Quote(meant) + "?"
-		}
+		problem := tree.Quote(name) + " is not a finding that can be ignored in a " + k.Name + "." + tree.Suggest(name, k.FindingNames)
 		findings = append(findings, finding.ErrorAt(tree.PathOf(ChecksField.Name, "ignore").Index(i), problem))
 	}
 	return findings

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 )
 
@@ -64,7 +65,7 @@ func (p *Project) unknownOperation(b *binding) []finding.Finding {
 		return nil // it may be behind one of these
 	}
 	ids := slices.Sorted(maps.Keys(b.spec.operations.byID))
-	hint := suggest(b.id, ids)
+	hint := tree.Suggest(b.id, ids)
 	if hint == "" && len(ids) > 0 && len(ids) <= maxListed {
 		hint = " It has " + quoteAll(ids) + "."
 	}

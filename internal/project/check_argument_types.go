@@ -115,6 +115,6 @@ func (c *argumentCheck) checkInside(at tree.Path, argument any, wanted *schema) 
 		}
 		names := slices.Sorted(maps.Keys(wanted.fields))
 		c.warn(at.Key(name), argumentDropped, "It takes "+quoteAll(names)+" here.",
-			"is dropped: the body of %s has no such field.%s", c.id, suggest(name, absent(names, object)))
+			"is dropped: the body of %s has no such field.%s", c.id, tree.Suggest(name, absent(names, object)))
 	}
 }

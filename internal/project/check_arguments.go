@@ -89,7 +89,7 @@ func (c *argumentCheck) reportDropped(at tree.Path, name string) {
 	}
 	hint := ""
 	if isSlip {
-		c.misplaced[closest], hint = true, didYouMean(closest)
+		c.misplaced[closest], hint = true, tree.DidYouMean(closest)
 	}
 	c.warn(at, argumentDropped, detail, "is dropped: %s has no such parameter or body field.%s", c.id, hint)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
@@ -37,7 +38,7 @@ func checkSecrets(f *flow, defined *definedProperties) []finding.Finding {
 			}
 			reported[name] = true
 			names := append(slices.Collect(maps.Keys(defined.values)), defined.variables...)
-			findings = append(findings, warningAt(text.Path, secretUndefined, "reads $SECRET.%s, which nothing defines.%s", name, suggest(name, names)).
+			findings = append(findings, warningAt(text.Path, secretUndefined, "reads $SECRET.%s, which nothing defines.%s", name, tree.Suggest(name, names)).
 				WithDetail(fmt.Sprintf("It is neither a string nor null then. Set %q in secrets_wo, properties or one of the two .properties files, or %s in env.", name, properties.Variable(name))))
 		}
 	}

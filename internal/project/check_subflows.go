@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
@@ -58,10 +59,10 @@ func (p *Project) checkSubFlowRefs(f *flow, ids map[string]*flow) []finding.Find
 }
 
 func (p *Project) unknownSubFlow(f *flow, ref model.Text, ids []string) finding.Finding {
-	hint := suggest(ref.Value, slices.DeleteFunc(ids, func(id string) bool { return id == p.runtimeID(f) }))
+	hint := tree.Suggest(ref.Value, slices.DeleteFunc(ids, func(id string) bool { return id == p.runtimeID(f) }))
 	for _, other := range p.flows[1:] {
 		if isNamedAfter(other.path, ref.Value) && p.runtimeID(other) != "" {
-			hint = didYouMean(p.runtimeID(other))
+			hint = tree.DidYouMean(p.runtimeID(other))
 		}
 	}
 	return errorAt(ref.Path, subFlowUnknown, "%q is not the id of any workflow in the project.%s", ref.Value, hint).

@@ -175,6 +175,7 @@ func TestPropertyChecks(t *testing.T) {
 		"by title":          finds(more("kogito.sw.operationIdStrategy=SPEC_TITLE"), "rest-client.Stock_API.url"),
 		"by function":       finds(more("kogito.sw.operationIdStrategy=FUNCTION_NAME"), "rest-client.orders_reserve.url"),
 		"by URI":            finds(more("kogito.sw.operationIdStrategy=FULL_URI"), "rest-client.specs_stock_yaml.url"),
+		"by the profile's":  finds(more("%prod.kogito.sw.operationIdStrategy=SPEC_TITLE\nkogito.sw.operationIdStrategy=FULL_URI"), "rest-client.Stock_API.url"),
 
 		"a misspelt secret": finds(more("stock.depot=a").flow("stock.warehouse", "stock.depto"), `warning secret-undefined: …Did you mean "stock.depot"?`),
 		"half a name":       finds(orders().flow("$SECRET.stock.warehouse", "$SECRET.stock"), "warning secret-undefined"),

@@ -49,9 +49,13 @@ func (p *Project) definedProperties() *definedProperties {
 		values:   map[string]string{},
 		complete: known && !p.config.MoreProperties && !p.mayBeImage() && len(p.refusals) == 0,
 	}
+	// A property with a profile wins over one without, wherever it stands.
+	hasProfile := map[string]bool{}
 	for _, entry := range p.activeEntries() {
-		_, name := properties.SplitProfiles(entry.Key)
-		d.values[strings.ReplaceAll(name, `"`, "")] = entry.Value
+		profiles, name := properties.SplitProfiles(entry.Key)
+		if name = strings.ReplaceAll(name, `"`, ""); profiles != nil || !hasProfile[name] {
+			d.values[name], hasProfile[name] = entry.Value, profiles != nil
+		}
 	}
 	variables := slices.Clone(p.config.Env)
 	for _, secret := range p.Secrets {

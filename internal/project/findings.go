@@ -113,18 +113,6 @@ func (p *Project) propertyWarning(entry properties.Entry, name, text string) fin
 	return asWarning(f).Named(name)
 }
 
-func didYouMean(word string) string {
-	return fmt.Sprintf(" Did you mean %q?", word)
-}
-
-// suggest returns a sentence that offers the candidate closest to word, if one is close.
-func suggest(word string, candidates []string) string {
-	if closest, found := tree.Closest(word, candidates); found {
-		return didYouMean(closest)
-	}
-	return ""
-}
-
 // maxListed is how many names a finding lists.
 const maxListed = 12
 

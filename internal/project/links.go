@@ -87,7 +87,7 @@ func (p *Project) missing(name, dir string) *problem {
 		closest, found = others[i], true
 	}
 	if relative, err := filepath.Rel(dir, closest); found && err == nil {
-		missing.hint = didYouMean(filepath.ToSlash(relative))
+		missing.hint = tree.DidYouMean(filepath.ToSlash(relative))
 		return missing
 	}
 	// Red Hat's builds, for one, copy a folder of shared schemas into each project.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/document"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // value is a node of a specification or a schema, and the file that its $refs are relative to.
@@ -158,7 +159,7 @@ func (p *Project) reportDangling(from *file, reference document.Reference) {
 func suggestKey(node *document.Node, keys []string) string {
 	for _, key := range keys {
 		if node.Get(key) == nil {
-			return suggest(key, node.Keys())
+			return tree.Suggest(key, node.Keys())
 		}
 		node = node.Get(key)
 	}

@@ -27,6 +27,19 @@ func Closest(word string, candidates []string) (closest string, found bool) {
 	return closest, found
 }
 
+// DidYouMean returns a sentence, with a space before it, that offers a word.
+func DidYouMean(meant string) string {
+	return " Did you mean " + Quote(meant) + "?"
+}
+
+// Suggest returns DidYouMean for the candidate closest to word, or "" if none is close.
+func Suggest(word string, candidates []string) string {
+	if meant, found := Closest(word, candidates); found {
+		return DidYouMean(meant)
+	}
+	return ""
+}
+
 // Slips returns the number of typing mistakes between two words, as Closest counts them.
 func Slips(a, b string) int {
 	return foldedDistance(fold(a), fold(b))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -12,15 +13,15 @@ import (
 func profileInEffect(args kind.Arguments) string {
 	profile := cmp.Or(tree.At[string](args, "profile"), tree.At[string](args, "annotations", profileAnnotation))
 	switch {
-	case profile == "dev", profile == "gitops":
+	case profile == rollout.Dev, profile == rollout.GitOps:
 		return profile
 	case profile == "" && (tree.IsUnknown(args["profile"]) || isUnknownAt(args, "annotations", profileAnnotation)),
 		isUnknownAt(args, "pod_template", "container", "image"):
 		return ""
 	case tree.At[string](args, "pod_template", "container", "image") != "":
-		return "gitops"
+		return rollout.GitOps
 	}
-	return "preview"
+	return rollout.Preview
 }
 
 // knownAt is tree.Get, but returns tree.Unknown for what lies within an unknown value.

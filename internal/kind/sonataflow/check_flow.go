@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
@@ -50,7 +51,7 @@ func checkOptions(args kind.Arguments) check.Options {
 		options.Language = "unknown" // The expressions may not be jq, so they are checked once that is known.
 	}
 	switch profileInEffect(args) {
-	case "gitops":
+	case rollout.GitOps:
 		options.Target = check.Image
 	case "":
 		options.Target = check.Undecided

@@ -132,7 +132,7 @@ func (c *podCheck) mounts(path tree.Path, mounts []any) {
 		if name, ok := tree.Get(mount, "name").(string); ok && known && !slices.Contains(volumes, name) && !rollout.IsOperatorsVolume(name) {
 			problem := fmt.Sprintf("%q is not in pod_template.volumes", name)
 			if closest, found := tree.Closest(name, volumes); found {
-				problem += fmt.Sprintf(". Did you mean %q?", closest)
+				problem += "." + tree.DidYouMean(closest)
 			}
 			c.refuse(path.Index(i).Key("name"), problem)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -17,12 +18,12 @@ func checkProfile(args kind.Arguments) []finding.Finding {
 		}
 	}
 	switch profileInEffect(args) {
-	case "dev":
+	case rollout.Dev:
 		const advice = "Remove the block, or use the preview or gitops profile."
 		ignored("persistence", "is ignored in the dev profile: runs are kept in memory, and lost with the pod", advice)
 		ignored("sink", "is ignored in the dev profile: produced events do not go there", advice)
 		ignored("source", "is ignored in the dev profile: no events come from there", advice)
-	case "gitops":
+	case rollout.GitOps:
 		ignored("resources", "is ignored in the gitops profile: the workflow reads its files from the image", "Remove the block, and build the files into the image.")
 		if image := []string{"pod_template", "container", "image"}; tree.At[string](args, image...) == "" && !isUnknownAt(args, image...) {
 			findings = append(findings, finding.ErrorAt(tree.PathOf(image...), "is required in the gitops profile, in which the operator builds nothing").

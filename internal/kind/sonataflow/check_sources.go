@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
@@ -14,7 +15,7 @@ import (
 func checkSourceRefs(args kind.Arguments, profile string) []finding.Finding {
 	var findings []finding.Finding
 	for i, source := range tree.At[[]any](args, "source") {
-		if profile != "dev" && !tree.IsUnknown(source) && tree.Get(source, "ref") == nil {
+		if profile != rollout.Dev && !tree.IsUnknown(source) && tree.Get(source, "ref") == nil {
 			findings = append(findings, finding.ErrorAt(tree.PathOf("source").Index(i), "has no ref, which makes the operator panic").
 				WithDetail("A uri is not enough. Add a ref block that names a Knative Broker.").Named(sourceWithoutRef))
 		}
@@ -40,10 +41,7 @@ func checkUnusedSources(args kind.Arguments, document *workflow.Document) []find
 	for i, source := range sources {
 		at := tree.PathOf("source").Index(i)
 		if eventType, ok := tree.Get(source, "event_type").(string); ok && allKnown && !slices.Contains(consumed, eventType) {
-			problem := tree.Quote(eventType) + " is the type of no event that the flow consumes, so nothing comes from this source."
-			if meant, found := tree.Closest(eventType, consumed); found {
-				problem += " Did you mean " + tree.Quote(meant) + "?"
-			}
+			problem := tree.Quote(eventType) + " is the type of no event that the flow consumes, so nothing comes from this source." + tree.Suggest(eventType, consumed)
 			findings = append(findings, finding.WarningAt(at.Key("event_type"), problem).
 				WithDetail("It must be the type, and not the name, of an entry in events.").Named(unusedSource))
 		}

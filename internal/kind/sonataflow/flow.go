@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
@@ -52,7 +53,7 @@ func (l *loadedFlow) flow(form stored.Form) kind.Object {
 }
 
 func formOf(args kind.Arguments) stored.Form {
-	return stored.Form{Prebuilt: profileInEffect(args) == "gitops", KeepUnknownKeys: args[kind.SkipValidation] == true}
+	return stored.Form{Prebuilt: profileInEffect(args) == rollout.GitOps, KeepUnknownKeys: args[kind.SkipValidation] == true}
 }
 
 func addFlow(args kind.Arguments, object kind.Object) (kind.Object, []finding.Finding) {

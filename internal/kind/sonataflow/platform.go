@@ -6,6 +6,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
@@ -17,13 +18,13 @@ func platformNeeds(args kind.Arguments, object kind.Object, hasRun bool) []kind.
 	var needs []kind.Need
 	profile := profileInEffect(args)
 	// The operator finds some local registries by itself, so a workflow that has run has one.
-	if profile == "preview" && !hasRun {
+	if profile == rollout.Preview && !hasRun {
 		needs = append(needs, kind.Need{IsMet: platform.HasRegistry, Warning: finding.Finding{
 			Warning: true, Name: noRegistry, Summary: "the namespace's platform has no registry, so a preview build has nowhere to push its image",
 			Detail: "Set build.config.registry.address in a kubecr_sonataflow_platform. Only minikube's registry add-on is found without it." + sameApply,
 		}})
 	}
-	if profile != "dev" && hasTimer(args, object) {
+	if profile != rollout.Dev && hasTimer(args, object) {
 		needs = append(needs, kind.Need{IsMet: platform.HasJobsService, Warning: finding.Finding{
 			Warning: true, Name: noJobsService, Summary: "the namespace's platform has no Jobs Service, which the flow's sleeps and time-outs need",
 			Detail: "Set services = { jobService = { enabled = true } } in a kubecr_sonataflow_platform." + sameApply,

@@ -67,7 +67,7 @@ func (c *checker) checkExecTimeout() {
 func (c *checker) badDuration(duration model.Text) *finding.Finding {
 	hint := ""
 	if meant := meantDuration(duration.Value); meant > 0 {
-		hint = offer(formatDuration(meant))
+		hint = tree.DidYouMean(formatDuration(meant))
 	}
 	return c.errorf(invalidDuration, duration.Path, `%s is not a duration in days, hours, minutes and seconds, such as "PT30S" or "P2DT3H".%s`,
 		tree.Quote(duration.Value), hint)

@@ -52,7 +52,7 @@ func (c *checker) undefined(name model.Text, in *catalog) (meant string) {
 	}
 	hint := ""
 	if meant, _ = c.suggester.closest(name.Value, in.names); meant != "" {
-		hint = offer(meant)
+		hint = tree.DidYouMean(meant)
 	} else if in == c.catalogs.states && name.Path[0].Key == "states" && strings.EqualFold(name.Value, "end") {
 		hint = " To end here, write end: true instead."
 	}

@@ -31,13 +31,9 @@ func (s *suggester) closest(word string, candidates []string) (string, bool) {
 
 func (s *suggester) didYouMean(word string, candidates []string) string {
 	if meant, found := s.closest(word, candidates); found {
-		return offer(meant)
+		return tree.DidYouMean(meant)
 	}
 	return ""
-}
-
-func offer(meant string) string {
-	return " Did you mean " + tree.Quote(meant) + "?"
 }
 
 // shortWord is the length up to which words resemble each other by chance, as env does end.

@@ -3,6 +3,8 @@ package run
 import (
 	"maps"
 	"slices"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // arrivesBefore reports whether the next event comes before a timer fires. An event with no time of its
@@ -72,5 +74,5 @@ func (r *run) suggestType(eventType string) string {
 	if slices.Contains(eventTypes, eventType) {
 		return ""
 	}
-	return " No event of the workflow has that type." + suggestion(eventType, eventTypes)
+	return " No event of the workflow has that type." + tree.Suggest(eventType, eventTypes)
 }

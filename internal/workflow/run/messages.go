@@ -58,11 +58,3 @@ func (t *task) field(path tree.Path) string {
 	}
 	return path.String()
 }
-
-// suggestion returns a sentence, with a space before it, that names the candidate closest to a word.
-func suggestion(word string, candidates []string) string {
-	if closest, found := tree.Closest(word, candidates); found {
-		return fmt.Sprintf(" Did you mean %q?", closest)
-	}
-	return ""
-}

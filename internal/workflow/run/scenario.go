@@ -76,7 +76,7 @@ func readScenario(value any, main *loadedWorkflow) (*scenario, []finding.Finding
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		path := path.Key("functions").Key(name)
 		if _, exists := slices.BinarySearch(names, name); isComplete && !exists {
-			r.refuse(path, "is not a function of the workflow or its sub-flows.%s", suggestion(name, names))
+			r.refuse(path, "is not a function of the workflow or its sub-flows.%s", tree.Suggest(name, names))
 		}
 		for i, item := range r.list(functions[name], path) {
 			s.outcomes[name] = append(s.outcomes[name], r.outcome(item, path.Index(i)))
@@ -181,7 +181,7 @@ func (r *scenarioReader) object(value any, path tree.Path, keys ...string) map[s
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if len(keys) > 0 && !slices.Contains(keys, key) {
-			r.refuse(path.Key(key), "is not one of %s.%s", strings.Join(keys, ", "), suggestion(key, keys))
+			r.refuse(path.Key(key), "is not one of %s.%s", strings.Join(keys, ", "), tree.Suggest(key, keys))
 		}
 	}
 	return object

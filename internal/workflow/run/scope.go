@@ -74,7 +74,7 @@ func (s scope) Property(name string) any {
 	}
 	s.budget.Spend(40 * len(s.scenario.properties))
 	s.caution("reads the property %q, which scenario.properties does not set. For such a one the runtime gives an object, not null.%s",
-		s.conceal(name), suggestion(name, slices.Collect(maps.Keys(s.scenario.properties))))
+		s.conceal(name), tree.Suggest(name, slices.Collect(maps.Keys(s.scenario.properties))))
 	return map[string]any{}
 }
 

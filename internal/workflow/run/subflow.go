@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/run/limit"
 )
 
@@ -14,7 +15,7 @@ func (t *task) runSubflow(id string, input any) (any, error) {
 	w := t.scenario.workflows[id]
 	if w == nil {
 		limit.Stop(fmt.Errorf("calls the sub-flow %q, which is not in the scenario. Add its file to scenario.subflows.%s",
-			id, suggestion(id, slices.Collect(maps.Keys(t.scenario.workflows)))))
+			id, tree.Suggest(id, slices.Collect(maps.Keys(t.scenario.workflows)))))
 	}
 	var variables map[string]any
 	if t.item != nil {

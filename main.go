@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/plugin"
 	"github.com/kubecr/terraform-provider-kubecr/internal/provider"
 )
 
@@ -36,12 +37,11 @@ func serve(debug bool) error {
 	ballast := make([]byte, 12<<20)
 	defer runtime.KeepAlive(ballast)
 
-	var options []tf6server.ServeOpt
-	if debug {
-		options = append(options, tf6server.WithManagedDebug())
-	}
 	server := func() tfprotov6.ProviderServer { return provider.NewServer(provider.Options{Version: version}) }
-	return tf6server.Serve(address, server, options...)
+	if debug {
+		return tf6server.Serve(address, server, tf6server.WithManagedDebug())
+	}
+	return plugin.Serve(address, server)
 }
 
 // quietenLibraries turns the plugin libraries' trace log off unless the user wants any log.

@@ -38,7 +38,7 @@ func (s *scheduler) oldestWait(eventType string) *wait {
 	return nil
 }
 
-// deliver gives the next event to one instance, and there to all who wait for its type.
+// deliver gives the next event to all who wait for its type, in each instance that it reaches.
 func (r *run) deliver() {
 	next := r.events[0]
 	r.events = r.events[1:]
@@ -52,13 +52,9 @@ func (r *run) deliver() {
 		r.warn("%s was lost: no state was waiting for it, and the runtime keeps no event for later.%s", next, r.suggestType(next.eventType))
 		return
 	}
-	recipient := r.recipientOf(next)
-	r.budget.Spend(len(r.waits[next.eventType]) / 16)
-	for _, w := range slices.Backward(r.waits[next.eventType]) {
-		if !w.isOver && w.task.instance == recipient {
-			w.event = next
-			r.wake(w)
-		}
+	for _, w := range slices.Backward(r.recipientsOf(next)) {
+		w.event = next
+		r.wake(w)
 	}
 }
 

@@ -88,6 +88,11 @@ func TestWhichInstanceAnEventReaches(t *testing.T) {
 			states:   "{name: A, type: foreach, inputCollection: '[1, 2]', iterationParam: i, actions: [{subFlowRef: sub}, {functionRef: {refName: log, arguments: {message: $i}}}], end: true}",
 			scenario: "events: [{type: x.type, attributes: {kogitoprocrefid: 00000000-0000-4000-8000-000000000003}}]", want: waits + ", logs: ['2']",
 		},
+		{
+			name: "with no id it reaches every sub-flow", subflow: "states:" + then("{name: W, type: event, onEvents: [{eventRefs: [x]}], end: true}"),
+			states:   "{name: A, type: foreach, inputCollection: '[1, 2]', iterationParam: i, actions: [{subFlowRef: sub}, {functionRef: {refName: log, arguments: {message: $i}}}], end: true}",
+			scenario: "events: [{type: x.type}]", want: "status: completed, logs: ['1', '2']",
+		},
 		{name: "an id starts nothing", states: byEvent, scenario: "events: [{type: opened.type, attributes: {kogitoprocrefid: " + mainID + "}}]", want: waits + ", path: [A]", warning: "starts no instance"},
 		{name: "the start event's business key", states: byEvent, scenario: opened + paid("kogitobusinesskey: k")},
 		{name: "another business key", states: byEvent, scenario: opened + paid("kogitobusinesskey: other"), want: waits, warning: "was not started with"},

@@ -13,9 +13,9 @@ const (
 	businessKeyAttribute = "kogitobusinesskey"
 )
 
-// recipientOf returns the instance that has waited longest among those that an event reaches, or nil.
-// Some instance must be waiting for its type.
-func (r *run) recipientOf(e *event) *instance {
+// recipientsOf returns the waits that an event ends, oldest first. Some instance must be waiting for its type.
+func (r *run) recipientsOf(e *event) []*wait {
+	var recipients []*wait
 	var refusal string
 	for _, w := range r.waits[e.eventType] {
 		r.budget.Spend(1)
@@ -23,11 +23,13 @@ func (r *run) recipientOf(e *event) *instance {
 			continue
 		}
 		if refusal = w.task.offer(e); refusal == "" {
-			return w.task.instance
+			recipients = append(recipients, w)
 		}
 	}
-	r.warn("%s was ignored: %s.", e, refusal)
-	return nil
+	if recipients == nil {
+		r.warn("%s was ignored: %s.", e, refusal)
+	}
+	return recipients
 }
 
 // offer returns why an event does not reach the instance, or "" if it does. Like the runtime's

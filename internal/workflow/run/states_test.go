@@ -107,9 +107,10 @@ func TestSubflows(t *testing.T) {
 			subflow: "states:" + operation("{functionRef: count}"), scenario: "input: {n: 1}", want: "output: {n: 1, r: {n: 2}}, path: [A]",
 		},
 		{
-			name: "it sees the item of a foreach, and each instance takes one event", subflow: "states: {name: A, type: callback, action: {functionRef: same}, eventRef: x, stateDataFilter: {output: $i + .e}, end: true}",
+			name: "it sees the item of a foreach, and can be sent an event of its own", subflow: "states: {name: A, type: callback, action: {functionRef: same}, eventRef: x, stateDataFilter: {output: $i + .e}, end: true}",
 			states:   "{name: A, type: foreach, inputCollection: '[1, 2]', outputCollection: .out, iterationParam: i, actions: [{subFlowRef: sub}], end: true}",
-			scenario: "events: [{type: x.type, data: {e: 10}}, {type: x.type, data: {e: 20}}]", want: "output: {out: [11, 22]}",
+			scenario: "events: [{type: x.type, data: {e: 10}, attributes: {kogitoprocrefid: 00000000-0000-4000-8000-000000000002}}, {type: x.type, data: {e: 20}}]",
+			want:     "output: {out: [11, 22]}",
 		},
 		{name: "its caller waits with it", states: operation("{subFlowRef: sub}"), subflow: awaitX, want: "status: waiting"},
 		{name: "its caller goes on if it is aborted", states: operation("{subFlowRef: sub}"), subflow: "timeouts: {workflowExecTimeout: PT1H}\n" + awaitX, warning: "goes on"},

@@ -216,6 +216,8 @@ func TestAFileEditInGitOpsWarnsWithoutANewImage(t *testing.T) {
 	w := p.deployedProject(`pod_template = { container = { image = "orders:1" } }`)
 	const warning = "nothing will roll out"
 	w.replaceIn("orders/application.properties", "stock\n", "other\n")
+	w.write("orders/renamed.sw.yaml", w.contentOf("orders/orders.sw.yaml"))
+	w.remove("orders/orders.sw.yaml")
 	lacks(t, w.plansChanges(), warning)
 	w.replaceIn("orders/specs/stock.yaml", "Reserved", "Held")
 	contains(t, w.plansChanges(), warning)

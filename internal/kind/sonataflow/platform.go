@@ -1,8 +1,6 @@
 package sonataflow
 
 import (
-	"strings"
-
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
@@ -36,7 +34,7 @@ func platformNeeds(args kind.Arguments, object kind.Object, hasRun bool) []kind.
 // hasTimer reports whether the flow or a sub-flow sets a timer. Only a project with sub-flows is read again.
 func hasTimer(args kind.Arguments, object kind.Object) bool {
 	for path := range tree.At[kind.Arguments](args, kind.ProjectFiles) {
-		if project.IsWorkflowFile(path) && strings.Contains(path, "/") {
+		if project.IsWorkflowFile(path) && !isMainWorkflow(path) {
 			loaded, _ := project.Load(projectConfig(args))
 			return loaded != nil && loaded.HasTimer()
 		}

@@ -181,7 +181,7 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 	} else if tree.Equal(flow, prior["flow"]) {
 		// Under ignore_changes Terraform passes the prior flow as if it were configured, and its file must not leave the plan.
 		for path, digest := range tree.At[kind.Arguments](prior, kind.ProjectFiles) {
-			if files[path] == nil && project.IsWorkflowFile(path) && !strings.Contains(path, "/") {
+			if files[path] == nil && isMainWorkflow(path) {
 				files[path] = digest
 			}
 		}
@@ -190,6 +190,10 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 		computed[kind.ProjectFiles] = tree.Unknown{}
 	}
 	return computed
+}
+
+func isMainWorkflow(path string) bool {
+	return project.IsWorkflowFile(path) && !strings.Contains(path, "/")
 }
 
 // flowOf returns the workflow in args, with what it takes from the project's files.
@@ -215,6 +219,8 @@ func flowOf(args kind.Arguments) *loadedFlow {
 func filesEdited(prior, planned kind.Arguments) bool {
 	before, after := tree.At[kind.Arguments](prior, kind.ProjectFiles), tree.At[kind.Arguments](planned, kind.ProjectFiles)
 	return before != nil && after != nil && slices.ContainsFunc(tree.Differences(before, after), func(path tree.Path) bool {
-		return path[0].Key != propertiesKey && !companion.IsRemark(before[path[0].Key])
+		name := path[0].Key
+		isRenamed := isMainWorkflow(name) && (before[name] == nil || after[name] == nil) // Its content is compared as flow.
+		return name != propertiesKey && !isRenamed && !companion.IsRemark(before[name])
 	})
 }

@@ -14,22 +14,25 @@ func TestAWaitSaysWhyItEnded(t *testing.T) {
 	p := newProxied(t, shared)
 	w := newWorkspace(t, p.provider()+workflowBlock(p.namespace, "alone", greeting("hello"), "")+
 		workflowBlock(p.namespace, "slow", greeting("hello"), versionedWorkflow("v1")+`timeouts { create = "10s" }`)+
+		workflowBlock(p.namespace, "unbuilt", greeting("hello"), `timeouts { create = "1m" }`)+
 		workflowBlock(p.namespace, "unwatched", greeting("hello"), `wait_for_ready = false`)+
 		workflowBlock(p.namespace, "serverless", greeting("hello"), `pod_template = { deploymentModel = "knative" }`))
 	w.timing = unhurried()
-	w.timing.Wait.Operator = time.Second
+	w.timing.Wait.Operator, w.timing.Wait.Heal = time.Second, time.Second
 
-	slow := p.workflow("slow")
+	slow, unbuilt := p.workflow("slow"), p.workflow("unbuilt")
+	p.script(unbuilt, unbuilt.reporting("Running False ExternalResourcesNotFound no managed properties"))
 	p.script(slow, slow.reporting("Running False WaitingForDeployment step 3 of 7"))
 	output := w.fails("apply", "-auto-approve")
 	contains(t, output,
 		"/alone: the SonataFlow does not run: the operator seems to be missing", "set wait_for_ready = false on the resource or the provider",
+		"/unbuilt: the SonataFlow does not run: Running=False (ExternalResourcesNotFound): no managed properties",
 		"/slow: timed out waiting for the SonataFlow to be ready",
 		"Waiting for the operator to report it as running. Running=False (WaitingForDeployment): step 3 of 7 Allow more time in timeouts",
 		"The object is in state and tainted", "terraform untaint",
 		`/serverless: the SonataFlow does not run: deploymentModel is "knative", and the cluster has no Knative Serving`)
 	lacks(t, output, "/unwatched: the")
-	p.holdsExactly(w, 4)
+	p.holdsExactly(w, 5)
 }
 
 func TestAWaitOutlastsItsWatch(t *testing.T) {

@@ -117,13 +117,17 @@ func (f *follower) buildHeldUp(what string) readiness.Status {
 	if status := f.resourcesExist(); !status.IsReady() {
 		return status
 	}
-	built, succeed := cluster.ConditionOf(f.live, "Built"), cluster.ConditionOf(f.platform(), "Succeed")
+	built, running := cluster.ConditionOf(f.live, "Built"), cluster.ConditionOf(f.live, "Running")
+	succeed := cluster.ConditionOf(f.platform(), "Succeed")
 	const advice = "The preview profile builds with the namespace's SonataFlowPlatform. See: kubectl get sonataflowplatforms -n "
 	switch {
 	case built.Reason == "WaitingForPlatform" && succeed.IsFalse():
 		return readiness.Stalled("its platform is not ready: "+succeed.String(), f.Timing.Operator).WithAdvice(advice + f.Ref.Namespace)
 	case built.Reason == "WaitingForPlatform":
 		return readiness.Stalled("it has no platform that is ready: "+built.String(), f.Timing.Operator).WithAdvice(advice + f.Ref.Namespace)
+	case running.Reason == resourcesNotFound:
+		// The build mounts the operator's own ConfigMap of properties, which it has failed to make.
+		return readiness.Stalled(running.String(), f.Timing.Heal)
 	case succeed.IsFalse():
 		// The operator builds even so, as a rule.
 		return readiness.WaitingFor(what + ", while its platform reports " + succeed.String())

@@ -78,6 +78,9 @@ func Report(live cluster.Object) (ready bool, fault cluster.Condition) {
 	}
 }
 
+// resourcesNotFound is the operator's reason for a ConfigMap that it can neither read nor make.
+const resourcesNotFound = "ExternalResourcesNotFound"
+
 // runningCondition judges what the operator reports in the condition Running.
 func (f *follower) runningCondition() readiness.Status {
 	switch running := cluster.ConditionOf(f.live, "Running"); {
@@ -86,7 +89,7 @@ func (f *follower) runningCondition() readiness.Status {
 	case strings.Contains(running.Message, " is invalid: "), strings.Contains(running.Message, "denied the request"):
 		// A push may yet remove the field that is in the way.
 		return readiness.Stalled("the API server refuses what the operator makes of it: "+running.Message, f.Timing.Report)
-	case running.Reason == "ExternalResourcesNotFound":
+	case running.Reason == resourcesNotFound:
 		return readiness.Stalled(running.String(), f.Timing.Operator)
 	case running.Reason == "DeploymentFailure", running.Reason == "AttemptToRedeployFailed":
 		return readiness.Stalled(running.String(), f.Timing.Heal)

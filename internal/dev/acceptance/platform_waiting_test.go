@@ -70,7 +70,10 @@ func TestLiveAnInactivePlatformNeverSucceeds(t *testing.T) {
 }
 
 func TestLiveAClusterPlatformWaitsForItsPlatform(t *testing.T) {
-	t.Parallel()
+	// While a cluster platform refers to no platform, the real operator wedges any namespace's new workflow.
+	if !operator.IsReal() {
+		t.Parallel()
+	}
 	o := newOperated(t)
 	clusterPlatform := func(name, target string) string {
 		return fmt.Sprintf("resource \"kubecr_sonataflow_cluster_platform\" %q {\nname = %[1]q\nplatform_ref {\nname = %s\nnamespace = %q\n}\n}\n", name, target, o.namespace)

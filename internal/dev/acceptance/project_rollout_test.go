@@ -16,29 +16,36 @@ import (
 // projectProfiles are also the names of the workflows that run the project in them.
 var projectProfiles = []string{"dev", "preview", "gitops"}
 
-// runsProject fails the test unless each profile has one ready pod, made from the folder as it is now.
+// runsProject fails the test unless each profile has a ready pod, and only pods made from the folder as it is now.
+// The operator may begin a rollout of its own for new properties, just after the apply's has ended.
 func (o *operated) runsProject(token string, files ...string) {
 	o.t.Helper()
 	for _, name := range projectProfiles {
 		pods := o.pods(name)
-		if len(pods) != 1 || pods[0].ReadyAt.IsZero() {
-			o.t.Fatalf("%s has %d pods, and not one that is ready", name, len(pods))
+		if !slices.ContainsFunc(pods, func(pod kubelet.Pod) bool { return !pod.ReadyAt.IsZero() }) {
+			o.t.Fatalf("none of the %d pods of %s is ready", len(pods), name)
 		}
-		pod := pods[0]
-		if got := pod.Env["STOCK_TOKEN"]; got != token {
-			o.t.Errorf("%s has the token %q, want %q", name, got, token)
+		for _, pod := range pods {
+			o.isMadeFromProject(name, pod, token, files)
 		}
-		if got, want := pod.File("application.properties"), o.contentOf("orders/application.properties"); strings.TrimSpace(got) != strings.TrimSpace(want) {
-			o.t.Errorf("%s has the properties %q, want %q", name, got, want)
+	}
+}
+
+func (o *operated) isMadeFromProject(name string, pod kubelet.Pod, token string, files []string) {
+	o.t.Helper()
+	if got := pod.Env["STOCK_TOKEN"]; got != token {
+		o.t.Errorf("%s has the token %q, want %q", name, got, token)
+	}
+	if got, want := pod.File("application.properties"), o.contentOf("orders/application.properties"); strings.TrimSpace(got) != strings.TrimSpace(want) {
+		o.t.Errorf("%s has the properties %q, want %q", name, got, want)
+	}
+	for _, path := range ordersFiles {
+		want := ""
+		if slices.Contains(files, path) && name != "gitops" {
+			want = o.contentOf("orders/" + path)
 		}
-		for _, path := range ordersFiles {
-			want := ""
-			if slices.Contains(files, path) && name != "gitops" {
-				want = o.contentOf("orders/" + path)
-			}
-			if got := fileAt(pod, path); got != want {
-				o.t.Errorf("%s has %s as %q, want %q", name, path, got, want)
-			}
+		if got := fileAt(pod, path); got != want {
+			o.t.Errorf("%s has %s as %q, want %q", name, path, got, want)
 		}
 	}
 }

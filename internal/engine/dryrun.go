@@ -68,22 +68,32 @@ func (e *Engine) tryUpdate(ctx context.Context, k *kind.Kind, prior Instance, pl
 	written, err := e.object(r).Update(r.listen(ctx), c.Change)
 	if live := written.Before; live != nil {
 		r.objects = append(r.objects, live)
-		displaced := ownership.Displaced(live, e.object(r).Target(c.Prior, c.Want, live), k.MainKey, e.Client.FieldManager())
-		for _, manager := range slices.Sorted(maps.Keys(displaced)) {
-			var places []string
-			for _, path := range displaced[manager] {
-				places = append(places, k.ArgumentPath(planned, path).String())
-			}
-			r.warn(fmt.Sprintf("this plan takes %s from %q", strings.Join(places, ", "), manager),
-				"That field manager last wrote the current value. That is harmless if it is no longer in use, as after an import or a move. "+
-					"Otherwise the two will take turns: stop it, or leave the field out of the configuration.")
-		}
+		e.warnOfDisplaced(r, prior, planned, c, live)
 	}
 	if e.reportDryRun(r, "update", err); r.failed() {
 		// Terraform plans the update first, and does not say that it means to do otherwise.
 		r.advise("To replace the object instead, run `terraform taint` on it. To destroy it, add -refresh=false.")
 	}
 	return r.findings
+}
+
+// warnOfDisplaced names the fields that a change takes from other field managers.
+func (e *Engine) warnOfDisplaced(r *report, prior Instance, planned State, c change, live kind.Object) {
+	k := r.kind
+	if records := prior.Private.Companions; records != nil {
+		// The references to companions are ours whoever wrote them back, and no argument could leave them out.
+		live, r.attach = k.Project.Usage.Detach(live, c.Prior, records), nil
+	}
+	displaced := ownership.Displaced(live, e.object(r).Target(c.Prior, c.Want, live), k.MainKey, e.Client.FieldManager())
+	for _, manager := range slices.Sorted(maps.Keys(displaced)) {
+		var places []string
+		for _, path := range displaced[manager] {
+			places = append(places, k.ArgumentPath(planned, path).String())
+		}
+		r.warn(fmt.Sprintf("this plan takes %s from %q", strings.Join(places, ", "), manager),
+			"That field manager last wrote the current value. That is harmless if it is no longer in use, as after an import or a move. "+
+				"Otherwise the two will take turns: stop it, or leave the field out of the configuration.")
+	}
 }
 
 // reportCompanionsDryRun reports the errors about single companions. The object's own dry run meets any other.

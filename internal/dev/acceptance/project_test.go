@@ -225,6 +225,19 @@ func TestAFileEditInGitOpsWarnsWithoutANewImage(t *testing.T) {
 	lacks(t, w.plansChanges(), warning)
 }
 
+func TestAPlanDoesNotWarnOfWhoWroteAProjectsReferences(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject("")
+	orders := p.workflow("orders")
+	references := slices.Clone(tree.At[[]any](orders.get("spec", "resources", "configMaps")))
+	slices.Reverse(references)
+	orders.patch(operatorManager, `{"spec": {"resources": {"configMaps": `+tree.JSON(references)+`}}}`)
+	w.remove("orders/subflows/packing.sw.yaml")
+	w.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
+	lacks(t, w.plansChanges(), "this plan takes")
+}
+
 func TestAProjectsManifestHasAllButTheSecret(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)

@@ -22,7 +22,7 @@ type Change struct {
 	Ref Ref
 	// UID, if set, is the only object that may be changed.
 	UID string
-	// Status picks the status subresource instead of the labels, the annotations, the owners and the content, such as spec or data.
+	// Status picks the status subresource instead of the labels, the annotations and the content, such as spec or data.
 	Status bool
 	Target func(live Object) Object
 	DryRun bool
@@ -122,7 +122,7 @@ func (change Change) sections(live, target Object) [][]string {
 	if change.Status {
 		return [][]string{{"status"}}
 	}
-	sections := [][]string{{"metadata", "labels"}, {"metadata", "annotations"}, {"metadata", "ownerReferences"}}
+	sections := [][]string{{"metadata", "labels"}, {"metadata", "annotations"}}
 	both := maps.Clone(live)
 	maps.Copy(both, target)
 	for _, key := range slices.Sorted(maps.Keys(both)) {

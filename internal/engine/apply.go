@@ -79,7 +79,7 @@ func (e *Engine) abandon(ctx context.Context, r *report, planned, args State, ui
 		r.advise("The object may exist all the same, so it is kept in state. The next plan finds out.")
 	} else {
 		if ctx.Err() == nil {
-			private.Companions = e.removeCompanions(ctx, r, private.Companions, companion.Set.Undo)
+			private.Companions = e.removeCompanions(ctx, r, private.Companions, companion.Set.Vacate)
 		}
 		if len(private.Companions) == 0 {
 			return r.absent()
@@ -172,11 +172,6 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	if records == nil {
 		records = companion.FromUIDs(tree.At[State](prior.State, kind.ProjectObjects))
 	}
-	if !prior.Private.Destroying {
-		if records = e.removeCompanions(ctx, r, records, companion.Set.Spare); r.failed() {
-			return r.absent()
-		}
-	}
 	last, err := e.object(r).Delete(ctx, prior.uid())
 	switch {
 	case errors.Is(err, cluster.ErrNoCRD):
@@ -191,8 +186,12 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 		r.objects = append(r.objects, ours)
 		r.fail("delete", err)
 	}
-	if !r.failed() {
+	switch {
+	case r.failed():
+	case e.isDestroy(prior):
 		e.removeCompanions(ctx, r, records, companion.Set.Delete)
+	default:
+		e.removeCompanions(ctx, r, records, companion.Set.Vacate)
 	}
 	return r.absent()
 }

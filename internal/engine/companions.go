@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -20,7 +22,15 @@ import (
 const ownerGone = "(deleted, but its ConfigMaps or its Secret remain)"
 
 func (e *Engine) companions(r *report) companion.Set {
-	return companion.Set{Client: e.Client, Owner: r.ref, Usage: r.kind.Project.Usage}
+	var reporting sync.Mutex
+	warnOfKept := func(record companion.Record, keys []string) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		r.warn(fmt.Sprintf("the %s %s stays, with what others wrote in it: %s", record.Kind(), record.Name, strings.Join(keys, ", ")),
+			fmt.Sprintf("This resource, or its replacement of the same name, takes it over when it needs one. Otherwise delete it once nobody needs those values:\n\n"+
+				"  kubectl delete %s", kubectlName(r.ref, record.Slot, record.Name)))
+	}
+	return companion.Set{Client: e.Client, Owner: r.ref, Usage: r.kind.Project.Usage, OnKept: warnOfKept}
 }
 
 // writeCompanions writes a project's companions, and makes the object's write refer to them.
@@ -161,4 +171,24 @@ func placeholderWarnings(k *kind.Kind, prior Instance, planned State) []finding.
 		Warning: true, Summary: "the replacement gets a new Secret, with no value for " + strings.Join(keys, ", "),
 		Detail: "If somebody has given them values, the old Secret keeps those. Copy them into the new one, and then delete it.",
 	}})
+}
+
+// kubectlName returns the arguments with which kubectl finds a companion.
+func kubectlName(owner cluster.Ref, slot companion.Slot, name string) string {
+	return fmt.Sprintf("--namespace %s %s %s", owner.Namespace, strings.ToLower(slot.Kind()), name)
+}
+
+func (r *report) handOverAdvice(taken *companion.Error) string {
+	object := kubectlName(r.ref, taken.Slot, taken.Name)
+	handOver := fmt.Sprintf("kubectl annotate --overwrite %s %s=%s", object, companion.OwnerAnnotation, r.ref.Name)
+	if !taken.OwnerIsNew {
+		return "The provider never overwrites an object unasked. Make sure that the project has all of it that you need, " +
+			"and that nothing else manages it. Then hand it over:\n\n  " + handOver
+	}
+	wayOut := "delete it:\n\n  kubectl delete " + object
+	if taken.Slot.IsSecret {
+		wayOut = "hand it over. The values that the project does not set stay:\n\n  " + handOver + " " + companion.RevisionAnnotation + "-"
+	}
+	return fmt.Sprintf("If nothing uses it, as after an apply that was killed, %s\n\nOtherwise another apply may just have created the %s. %s",
+		wayOut, r.kind.Name, importAdvice(r.kind, r.ref))
 }

@@ -31,6 +31,8 @@ type Engine struct {
 
 	// managed holds the cluster.Ref of each object that is in state.
 	managed sync.Map
+	// plannedDeletes holds the UID of each object whose delete this Engine has planned.
+	plannedDeletes sync.Map
 	// hosts holds, by resource and namespace, the function that reads a host once.
 	hosts sync.Map
 	// changesHost is set once the plan writes to a host.

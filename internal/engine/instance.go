@@ -33,8 +33,8 @@ type Private struct {
 	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
 	NextVersion bool    `json:"next_version,omitempty"`
 	Rollout     Rollout `json:"rollout,omitzero"`
-	// Destroying tells a delete that no replacement follows. Only a plan has it.
-	Destroying bool `json:"destroying,omitempty"`
+	// DeletePlanned is set in the plan of a delete, and never in a state.
+	DeletePlanned bool `json:"delete_planned,omitempty"`
 }
 
 // Result is an operation's answer, given as edits to the state or configuration that it was

@@ -42,10 +42,18 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 	return result
 }
 
-// PlanDestroy returns the plan for an object's last delete. Terraform asks for none before that of a replacement.
-func PlanDestroy(prior Instance) Result {
-	prior.Private.Destroying = true
+// PlanDestroy returns the plan for a delete.
+func (e *Engine) PlanDestroy(prior Instance) Result {
+	e.plannedDeletes.Store(prior.uid(), true)
+	prior.Private.DeletePlanned = true
 	return Result{Absent: true, Private: prior.Private}
+}
+
+// isDestroy tells the delete of a destroy from that of a replacement. Terraform plans the first before
+// the apply, with another Engine. It plans the second not at all or, under create_before_destroy, during the apply.
+func (e *Engine) isDestroy(prior Instance) bool {
+	_, plannedDuringApply := e.plannedDeletes.Load(prior.uid())
+	return prior.Private.DeletePlanned && !plannedDuringApply
 }
 
 func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, planned State, project kind.Project, result *Result) {

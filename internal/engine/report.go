@@ -165,13 +165,3 @@ func importAdvice(k *kind.Kind, ref cluster.Ref) string {
 		"  import {\n    to = kubecr_%s.<name>\n    id = %q\n  }\n\n"+
 		"If it is Terraform's already, two resources share its name, or create_before_destroy needs a new one.", k.TypeName, ref)
 }
-
-func (r *report) handOverAdvice(taken *companion.Error) string {
-	object := fmt.Sprintf("--namespace %s %s %s", r.ref.Namespace, strings.ToLower(taken.Slot.Kind()), taken.Name)
-	if taken.OwnerIsNew {
-		return fmt.Sprintf("If nothing uses it, as after an apply that was killed, delete it:\n\n  kubectl delete %s\n\n"+
-			"Otherwise another apply may just have created the %s. %s", object, r.kind.Name, importAdvice(r.kind, r.ref))
-	}
-	return fmt.Sprintf("The provider never overwrites an object unasked. Make sure that the project has all of it that you need, "+
-		"and that nothing else manages it. Then hand it over:\n\n  kubectl annotate %s %s=%s", object, companion.OwnerAnnotation, r.ref.Name)
-}

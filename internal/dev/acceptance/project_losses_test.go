@@ -2,11 +2,8 @@ package acceptance
 
 import (
 	"fmt"
-	"net/http"
-	"strings"
 	"testing"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
@@ -56,42 +53,6 @@ func TestAnEditKeepsOthersValues(t *testing.T) {
 	equalJSON(t, p.secretValues("orders-secrets"), `{"theirs": "filled in"}`)
 	equalJSON(t, p.configMap(subflowsMap).get("data"), `{"note": "theirs"}`)
 	w.plansNothing()
-}
-
-func TestAReplacementKeepsOthersSecrets(t *testing.T) {
-	t.Parallel()
-	const address, filledIn = "kubecr_sonataflow.orders", `{"ours": "1", "theirs": "filled in"}`
-	p := newProxied(t, shared)
-	w := p.projectWorkspace("")
-	w.remove("orders/secret.properties")
-	w.apply()
-	w.write("orders/secret.properties", "ours=1\ntheirs=\n")
-	w.apply() // A Secret that an update makes has the workflow as its owner.
-	p.setByHand("secret", "orders-secrets", "stringData", "theirs", "filled in")
-
-	w.must("apply", "-auto-approve", "-replace", address)
-	equalJSON(t, p.secretValues("orders-secrets"), filledIn)
-	equalJSON(t, p.core("secrets", "orders-secrets").get("metadata", "ownerReferences"), "null")
-	w.plansNothing()
-
-	w.must("taint", address)
-	refusal := p.Inject(func(r faultproxy.Request) bool {
-		return r.Method == http.MethodPost && strings.HasSuffix(r.Path, "/sonataflows") && !r.Query.Has("dryRun")
-	}, faultproxy.Respond(http.StatusBadRequest, "text/plain", "refused"))
-	w.fails("apply", "-auto-approve")
-	equalJSON(t, p.secretValues("orders-secrets"), `{"theirs": "filled in"}`)
-	refusal.Remove()
-	lacks(t, w.apply(), "Warning")
-	equalJSON(t, p.secretValues("orders-secrets"), filledIn)
-	w.plansNothing()
-
-	w.write("override.tf", `resource "kubecr_sonataflow" "orders" { name = "renamed" }`)
-	contains(t, w.apply(), "the replacement gets a new Secret, with no value for theirs")
-	equalJSON(t, p.secretValues("orders-secrets"), `{"theirs": "filled in"}`)
-
-	p.setByHand("secret", "renamed-secrets", "stringData", "theirs", "copied")
-	w.destroy()
-	p.hasCompanions("orders-secrets")
 }
 
 func TestAnImportTakesNoConfigMapWithBinaryFiles(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-var printedCommand = regexp.MustCompile(`kubectl ((?:annotate|delete) --namespace \S+ \S+ \S+(?: terraform-provider\S+)?)`)
+var printedCommand = regexp.MustCompile(`kubectl ((?:annotate --overwrite|delete) --namespace \S+ \S+ \S+(?: terraform-provider\S+)*)`)
 
 // followAdvice runs each kubectl command in a message.
 func (p *proxied) followAdvice(output string) {

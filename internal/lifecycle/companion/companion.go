@@ -23,8 +23,9 @@ import (
 
 const (
 	// OwnerAnnotation names the owner that may write a companion. A user sets it to hand one over.
-	OwnerAnnotation    = cluster.AnnotationPrefix + "belongs-to"
-	revisionAnnotation = cluster.AnnotationPrefix + "revision"
+	OwnerAnnotation = cluster.AnnotationPrefix + "belongs-to"
+	// RevisionAnnotation changes with each write of a companion's content.
+	RevisionAnnotation = cluster.AnnotationPrefix + "revision"
 )
 
 // Slot is a companion's place among those of its owner. A companion keeps its name while it keeps its slot.
@@ -78,7 +79,6 @@ type Record struct {
 	Variables map[string]string `json:"variables,omitempty"`
 	// Obsolete is set once the owner no longer refers to it, until it is deleted.
 	Obsolete bool `json:"obsolete,omitempty"`
-	spared   bool
 }
 
 // What a Record has for an entry in place of a digest.

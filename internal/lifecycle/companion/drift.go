@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // What Refresh says of a file or a companion.
@@ -63,7 +61,7 @@ func (s Set) Refresh(ctx context.Context, owner, configured cluster.Object, reco
 				found[i][path.Join(record.Folder, key)] = changed
 			}
 		}
-		if len(found[i]) == 0 && cluster.Annotation(live, revisionAnnotation) != record.Revision {
+		if len(found[i]) == 0 && cluster.Annotation(live, RevisionAnnotation) != record.Revision {
 			found[i][record.Name] = notRolledOut
 		}
 		return nil
@@ -73,17 +71,6 @@ func (s Set) Refresh(ctx context.Context, owner, configured cluster.Object, reco
 		maps.Copy(all, some)
 	}
 	return records, all, err
-}
-
-// withUnrecordedKeys adds the keys that our field manager has written and the state does not
-// know of, as when Terraform was killed after a write.
-func (s Set) withUnrecordedKeys(entries map[string]string, live cluster.Object) map[string]string {
-	all := map[string]string{}
-	for key := range tree.At[cluster.Object](ownership.WrittenBy(s.Client.FieldManager(), live, objectSchema), "data") {
-		all[key] = unconfirmed
-	}
-	maps.Copy(all, entries)
-	return all
 }
 
 // SecretDiffers reports whether a write of the Secret among specs would change anything.
@@ -100,8 +87,8 @@ func (s Set) SecretDiffers(ctx context.Context, specs []Spec, records []Record) 
 		if err != nil && !isNotOurs(err) {
 			return false, &Error{Action: "read", Slot: record.Slot, Name: record.Name, Cause: err}
 		}
-		_, data := spec.edits(s.withUnrecordedKeys(record.Entries, live), live)
-		return live == nil || len(data) > 0 || cluster.Annotation(live, revisionAnnotation) != record.Revision, nil
+		_, data := s.edits(spec, *record, live)
+		return live == nil || len(data) > 0 || cluster.Annotation(live, RevisionAnnotation) != record.Revision, nil
 	}
 	return false, nil
 }

@@ -2,33 +2,28 @@ package companion
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// sparedAnnotation is on a Secret that waits, with others' values in it, for its owner to be created anew.
-const sparedAnnotation = cluster.AnnotationPrefix + "spared"
-
-// Delete deletes companions, and returns the records of those that are left. One that Spare has chosen only loses our values.
+// Delete deletes companions, and returns the records of those that are left.
 func (s Set) Delete(ctx context.Context, records []Record) ([]Record, error) {
-	return remove(records, func(record Record) error {
-		if record.spared {
-			return s.retire(ctx, record)
-		}
-		_, err := s.object(record.Slot, record.Name).Delete(ctx, record.UID)
-		return err
-	})
+	return remove(records, func(record Record) error { return s.delete(ctx, record) })
 }
 
-// Undo is Spare and Delete, for the companions of an owner that never came to be.
-func (s Set) Undo(ctx context.Context, records []Record) ([]Record, error) {
-	records, err := s.Spare(ctx, records)
-	if err != nil {
-		return records, err
-	}
-	return s.Delete(ctx, records)
+// Vacate is Delete for an owner that will be made anew. A Secret with others' values in it only
+// loses ours, because there may be no other copy of theirs.
+func (s Set) Vacate(ctx context.Context, records []Record) ([]Record, error) {
+	return remove(records, func(record Record) error {
+		if record.IsSecret {
+			return s.retire(ctx, record)
+		}
+		return s.delete(ctx, record)
+	})
 }
 
 // Retire deletes the obsolete companions, and returns the rest. One with others' values in it only loses ours.
@@ -42,50 +37,38 @@ func (s Set) retireIf(ctx context.Context, records []Record, pick func(Record) b
 	return append(slices.DeleteFunc(slices.Clone(records), pick), left...), err
 }
 
+func (s Set) delete(ctx context.Context, record Record) error {
+	_, err := s.object(record.Slot, record.Name).Delete(ctx, record.UID)
+	return err
+}
+
 func (s Set) retire(ctx context.Context, record Record) error {
 	object := s.object(record.Slot, record.Name)
-	live, err := object.Read(ctx, record.UID)
-	switch {
-	case err != nil:
-	case s.hasOthersValues(record, live):
-		_, err = s.update(ctx, Change{}, Spec{Slot: record.Slot}, record, live)
-	default:
-		_, err = object.Delete(ctx, record.UID)
+	// A recent copy will not do, since a value may have been added just now.
+	live, err := s.Client.Get(ctx, object.Ref)
+	if err != nil || !record.UID.Identifies(live) {
+		return err
+	}
+	ours, _ := s.edits(Spec{Slot: record.Slot}, record, live)
+	theirs := slices.DeleteFunc(slices.Sorted(maps.Keys(dataOf(live))), func(key string) bool { return ours[key] != nil })
+	if theirs = append(theirs, binaryKeys(live)...); len(theirs) == 0 {
+		return s.delete(ctx, record)
+	}
+	// Without a revision it counts as handed over, also to a new owner of the same name.
+	_, err = object.Update(ctx, lifecycle.Change{
+		UID: lifecycle.UIDOf(live), Live: live,
+		Prior: tree.With(cluster.Object{"data": ours}, cluster.Annotation(live, RevisionAnnotation), "metadata", "annotations", RevisionAnnotation),
+		Want:  tree.With(cluster.Object{"data": cluster.Object{}}, s.Owner.Name, "metadata", "annotations", OwnerAnnotation),
+	})
+	if err == nil {
+		s.OnKept(record, theirs)
 	}
 	return err
 }
 
-// Spare lets a Secret with others' values in it outlive its owner, for the next owner of that name to take over.
-// Call it before the owner is deleted, or the garbage collector may be first. Delete takes the records that it returns.
-func (s Set) Spare(ctx context.Context, records []Record) ([]Record, error) {
-	records = slices.Clone(records)
-	for i, record := range records {
-		if !record.IsSecret {
-			continue
-		}
-		ref := s.object(record.Slot, record.Name).Ref
-		live, err := s.Client.Get(ctx, ref)
-		if err == nil && record.UID.Identifies(live) && s.hasOthersValues(record, live) {
-			records[i].spared = true
-			_, err = s.Client.Update(ctx, cluster.Change{Ref: ref, UID: cluster.UID(live), Live: live, Target: func(live cluster.Object) cluster.Object {
-				return tree.With(tree.With(live, nil, "metadata", "ownerReferences"), s.Owner.Name, "metadata", "annotations", sparedAnnotation)
-			}})
-		}
-		if err != nil && !isNotOurs(err) {
-			return records, &Error{Action: "keep others' values in", Slot: record.Slot, Name: record.Name, Cause: err}
-		}
-	}
-	return records, nil
-}
-
-func (s Set) hasOthersValues(record Record, live cluster.Object) bool {
-	ours, _ := Spec{Slot: record.Slot}.edits(s.withUnrecordedKeys(record.Entries, live), live)
-	return len(ours) < len(dataOf(live)) || hasBinaryData(live)
-}
-
-// hasBinaryData reports whether a ConfigMap has files that are no text. A project never writes those.
-func hasBinaryData(live cluster.Object) bool {
-	return len(tree.At[cluster.Object](live, "binaryData")) > 0
+// binaryKeys returns those of a ConfigMap's files that are no text. A project never writes any.
+func binaryKeys(live cluster.Object) []string {
+	return slices.Sorted(maps.Keys(tree.At[cluster.Object](live, "binaryData")))
 }
 
 // remove calls removeOne for all records at once, and returns those for which it failed.

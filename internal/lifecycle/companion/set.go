@@ -13,6 +13,8 @@ type Set struct {
 	Client *cluster.Client
 	Owner  cluster.Ref
 	Usage  Usage
+	// OnKept is told of a companion that stays on the cluster for the keys that others wrote. Calls may overlap.
+	OnKept func(record Record, keys []string)
 }
 
 // maxAtOnce limits one owner's requests, because Terraform works on ten owners at a time.

@@ -50,7 +50,7 @@ func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
 	if s.isHandedOver(live) {
 		return true
 	}
-	if hasBinaryData(live) || !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
+	if len(binaryKeys(live)) > 0 || !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
 		return false
 	}
 	for key, value := range dataOf(live) {
@@ -63,11 +63,12 @@ func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
 }
 
 // createOverLeftover writes a new owner's companion whose name is taken. It fails with cluster.ErrExists
-// unless an earlier owner of the same name has left that object behind.
+// unless an earlier owner of the same name has left that object behind, or it is a Secret that has been handed over.
 func (s Set) createOverLeftover(ctx context.Context, change Change, spec Spec) (Record, error) {
 	object := s.object(spec.Slot, spec.Name)
 	live, err := s.Client.Get(ctx, object.Ref)
-	if cluster.Annotation(live, sparedAnnotation) == s.Owner.Name {
+	// One with a revision may be a racing create's.
+	if spec.IsSecret && s.isHandedOver(live) && cluster.Annotation(live, RevisionAnnotation) == "" {
 		return s.update(ctx, change, spec, Record{}, live)
 	}
 	gone := cluster.IsGone(err)

@@ -83,8 +83,10 @@ func Unconfirmed(before, after []Record) []Record {
 			i, records = len(records), append(records, Record{Slot: record.Slot, Name: record.Name, Variables: record.Variables})
 		}
 		entries := map[string]string{}
-		for key := range record.Entries {
-			entries[key] = unconfirmed
+		for key, was := range record.Entries {
+			if entries[key] = unconfirmed; was == secretPlaceholder {
+				entries[key] = was // Any value in it is somebody else's.
+			}
 		}
 		maps.Copy(entries, records[i].Entries)
 		records[i].UID, records[i].Entries = record.UID, entries
@@ -148,41 +150,6 @@ func (s Spec) isPlanned(change Change, prior Record) bool {
 	return len(s.Entries) != len(prior.Entries) || change.Planned(s.Name)
 }
 
-// holds reports whether a value on the cluster is an entry's. Another tool may have kept a file's CRLF or byte order mark.
-func (s Spec) holds(value any, entry Entry) bool {
-	text, ok := value.(string)
-	if !s.IsSecret {
-		text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
-	}
-	return ok && (value == s.encode(entry.Text) || text == s.encode(entry.Text))
-}
-
-// edits returns the data of live that a write must change, and its new values. A key to remove has the value nil.
-func (s Spec) edits(recorded map[string]string, live cluster.Object) (before, after cluster.Object) {
-	before, after = cluster.Object{}, cluster.Object{}
-	data := dataOf(live)
-	for key, was := range recorded {
-		isFilledIn := was == secretPlaceholder && data[key] != ""
-		if _, wanted := s.Entries[key]; !wanted && data[key] != nil && !isFilledIn {
-			before[key], after[key] = data[key], nil
-		}
-	}
-	for key, entry := range s.Entries {
-		stays := s.holds(data[key], entry)
-		switch was := recorded[key]; entry.Policy {
-		case WhenNew:
-			stays = stays || data[key] != nil && was != "" && was != secretPlaceholder && was != unconfirmed
-		case Placeholder:
-			stays = stays || data[key] != nil && was != secretValue
-		case Always:
-		}
-		if !stays {
-			before[key], after[key] = data[key], s.encode(entry.Text)
-		}
-	}
-	return before, after
-}
-
 func newRevision() string {
 	return strings.ToLower(rand.Text()[:10])
 }
@@ -190,9 +157,9 @@ func newRevision() string {
 func (s Set) create(ctx context.Context, change Change, spec Spec) (Record, error) {
 	record, object := spec.Record(), s.object(spec.Slot, spec.Name)
 	record.Revision = newRevision()
-	want := tree.With(spec.Object(s.Owner.Namespace), cluster.Object{OwnerAnnotation: s.Owner.Name, revisionAnnotation: record.Revision}, "metadata", "annotations")
-	if owner := change.Owner; owner != nil {
-		// If Terraform is killed now and never learns of it, it still goes with its owner.
+	want := tree.With(spec.Object(s.Owner.Namespace), cluster.Object{OwnerAnnotation: s.Owner.Name, RevisionAnnotation: record.Revision}, "metadata", "annotations")
+	if owner := change.Owner; owner != nil && !spec.IsSecret {
+		// If Terraform is killed now and never learns of it, it still goes with its owner. A Secret must be able to outlive that.
 		reference := cluster.Object{"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": s.Owner.Name, "uid": cluster.UID(owner)}
 		want = tree.With(want, []any{reference}, "metadata", "ownerReferences")
 	}
@@ -207,19 +174,14 @@ func (s Set) create(ctx context.Context, change Change, spec Spec) (Record, erro
 func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record, live cluster.Object) (Record, error) {
 	record := spec.Record()
 	record.Name, record.UID = tree.At[string](live, "metadata", "name"), lifecycle.UIDOf(live)
-	record.Revision = cluster.Annotation(live, revisionAnnotation)
-	before, after := spec.edits(s.withUnrecordedKeys(prior.Entries, live), live)
+	record.Revision = cluster.Annotation(live, RevisionAnnotation)
+	before, after := s.edits(spec, prior, live)
 	for key, entry := range spec.Entries {
 		if text, ok := dataOf(live)[key].(string); ok && !spec.IsSecret && spec.holds(text, entry) {
 			record.Entries[key] = Digest(text)
 		}
 	}
-	// An owner that uses a spared Secret again takes the mark off.
-	var mark any
-	if len(spec.Entries) > 0 {
-		mark = tree.Get(live, "metadata", "annotations", sparedAnnotation)
-	}
-	if len(after) == 0 && mark == nil {
+	if len(after) == 0 && change.Owner != nil {
 		return record, nil
 	}
 	record.Revision = newRevision()
@@ -228,9 +190,9 @@ func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record,
 	maps.DeleteFunc(after, isNil)
 	_, err := s.object(spec.Slot, record.Name).Update(ctx, lifecycle.Change{
 		UID: record.UID, Live: live, DryRun: change.DryRun,
-		Prior: tree.With(cluster.Object{"data": before}, mark, "metadata", "annotations", sparedAnnotation),
+		Prior: cluster.Object{"data": before},
 		Want: cluster.Object{"data": after, "metadata": cluster.Object{
-			"labels": spec.Labels, "annotations": cluster.Object{OwnerAnnotation: s.Owner.Name, revisionAnnotation: record.Revision},
+			"labels": spec.Labels, "annotations": cluster.Object{OwnerAnnotation: s.Owner.Name, RevisionAnnotation: record.Revision},
 		}},
 	})
 	return record, err

@@ -14,7 +14,7 @@ import (
 func (p *Project) Check() []finding.Finding {
 	var findings []finding.Finding
 	defined, ids := p.definedProperties(), p.flowsByID()
-	baseURLs := &baseURLCheck{project: p, defined: defined, reported: map[string]bool{}}
+	baseURLs := &baseURLCheck{project: p, defined: defined, checked: map[string]bool{}}
 	for _, f := range p.flows {
 		if f != p.main {
 			findings = append(findings, f.atArgument(f.document.Check(check.Options{Target: check.SubFlow}))...)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -38,7 +37,7 @@ func checkArguments(f *flow, call *model.Call, b *binding) []finding.Finding {
 		case c.body != nil && c.body.has(name):
 			sendsBody = true
 			c.checkField(at, arguments[name], c.body.fields[name])
-		case c.partial || c.body != nil && c.body.open || strings.Contains(b.operation.template, "{"+name+"}"):
+		case c.partial || c.body != nil && c.body.open || slices.Contains(c.undeclared, name):
 			sendsBody = true
 		default:
 			c.reportDropped(at, name)
@@ -108,6 +107,10 @@ func (c *argumentCheck) checkRequired(call *model.Call, sendsBody bool) {
 		default:
 			missing = append(missing, parameter.name)
 		}
+	}
+	for _, name := range absent(c.undeclared, c.arguments) {
+		c.findings = append(c.findings, errorAt(at, pathParameterMissing,
+			"has nothing for {%s} in the path of %s, which declares no such parameter, so every call fails.", name, c.id))
 	}
 	// One argument may be the whole of an open body.
 	if c.body != nil && !c.body.open && (c.bodyRequired || sendsBody) {

@@ -14,23 +14,30 @@ import (
 
 // baseURLCheck finds the REST clients that have no base URL. Functions in several workflows may share one.
 type baseURLCheck struct {
-	project  *Project
-	defined  *definedProperties
-	reported map[string]bool // by the client's key
+	project *Project
+	defined *definedProperties
+	checked map[string]bool // by the client's key
 }
 
 func (c *baseURLCheck) check(f *flow, b *binding) []finding.Finding {
 	// A configKey is an expression, which chooses among several clients at run time.
 	metadata := b.function.Metadata
-	if !c.defined.complete || hasServer(b.spec) || metadata.Unknown || tree.Get(metadata.Value, "configKey") != nil {
+	if !c.defined.complete || metadata.Unknown || tree.Get(metadata.Value, "configKey") != nil {
 		return nil
 	}
 	key, known := c.clientKey(f, b)
-	if !known || c.reported[key] || c.mayHaveURL(key) {
+	if !known || c.checked[key] {
 		return nil
 	}
-	c.reported[key] = true
+	c.checked[key] = true
 	property := "quarkus.rest-client." + key + ".url"
+	if c.isNoURL(property) {
+		return []finding.Finding{warningAt(b.function.Operation.Path, baseURLMissing, "has no base URL: the value of %s is not a URL.", property).
+			WithDetail("Write it with its scheme, as in http://stock:8080, and with no quotes and no comment after it.")}
+	}
+	if hasServer(b.spec) || c.mayHaveURL(key) {
+		return nil
+	}
 	detail := fmt.Sprintf("Set %s in properties or application.properties, unless the platform's properties have it.", property)
 	if slip, found := tree.Closest(property, slices.Collect(maps.Keys(c.defined.values))); found {
 		detail += fmt.Sprintf(" Is %s meant to be it?", slip)
@@ -57,6 +64,15 @@ func (c *baseURLCheck) clientKey(f *flow, b *binding) (key string, known bool) {
 		name = b.spec.root().Get("info", "title").Text()
 	}
 	return properties.Underscored(name), true
+}
+
+// isNoURL reports whether a property has a value that is surely no URL. An empty one may only be unknown yet.
+func (c *baseURLCheck) isNoURL(property string) bool {
+	value := strings.TrimSpace(c.defined.values[property])
+	if value == "" || strings.Contains(value, "$") || slices.Contains(c.defined.variables, variableOf(property)) {
+		return false
+	}
+	return !strings.Contains(value, "/") || strings.ContainsAny(value, `"' `)
 }
 
 // mayHaveURL reports whether any property may give a client its base URL.

@@ -33,6 +33,9 @@ func (p *Project) flowsByID() map[string]*flow {
 }
 
 func (p *Project) checkID(f *flow, ids map[string]*flow) []finding.Finding {
+	if f != p.main && p.runtimeID(f) == "" {
+		return []finding.Finding{errorAt(nil, idMissing, "has no id, which fails the build.")}
+	}
 	first, other := ids[p.runtimeID(f)], "the main workflow"
 	if first == nil || first == f {
 		return nil
@@ -66,7 +69,7 @@ func (p *Project) unknownSubFlow(f *flow, ref model.Text, ids []string) finding.
 		}
 	}
 	return errorAt(ref.Path, subFlowUnknown, "%q is not the id of any workflow in the project.%s", ref.Value, hint).
-		WithDetail("A sub-flow is a file in subflows/, known by the id in it. It is never another SonataFlow resource.")
+		WithDetail("A sub-flow is a *.sw.yaml or *.sw.json file in subflows/, known by the id in it. It is never another SonataFlow resource.")
 }
 
 // isNamedAfter reports whether word is a workflow file's name, with or without its folder and extensions.

@@ -36,6 +36,22 @@ func (c checkCase) when(change func(*Config)) checkCase {
 
 func inGitOps(c *Config) { c.Profile = GitOps }
 
+const (
+	packing        = "subflows/packing.sw.yaml"
+	aliasedPacking = "id: packing\nstart: &first Pack\nstates: [{name: *first, type: inject, data: {}, end: true}]\n"
+)
+
+func TestASubFlowIsDeployedSoThatTheRuntimeReadsItAlike(t *testing.T) {
+	const want = `{"id":"packing","start":"Pack","states":[{"data":{},"end":true,"name":"Pack","type":"inject"}]}`
+	for name, text := range map[string]string{packing: aliasedPacking, "subflows/packing.sw.json": strings.Replace(want, "}]}", "},]}", 1)} {
+		p := mustLoad(t, preview(orders().without(packing).with(name, text).write(t)))
+		expect(t, p.Check())
+		if got := deployed(t, p, name); got != want {
+			t.Errorf("%s is deployed as %s", name, got)
+		}
+	}
+}
+
 func TestFileChecks(t *testing.T) {
 	schema := func(text string) files { return orders().with("schemas/order.json", text) }
 	output := orders().flow("functions:", "extensions:\n  - {extensionid: workflow-output-schema, outputSchema: schemas/out.json}\nfunctions:")
@@ -43,24 +59,30 @@ func TestFileChecks(t *testing.T) {
 		return orders().flow("specs/stock.yaml#", "stock#").flow("functions:", "extensions:\n  - {extensionid: workflow-uri-definitions, "+definitions+"}\nfunctions:")
 	}
 	runChecks(t, map[string]checkCase{
-		"a misspelt file":          finds(orders().flow("stock.yaml", "stock.yml"), `error file-missing: orders.sw.yaml line 6…Did you mean "specs/stock.yaml"?`),
-		"an uncalled function":     finds(orders().flow("functions:\n", "functions:\n  - {name: f, operation: specs/gone.json#f}\n"), "error file-missing: orders.sw.yaml line 5"),
-		"a missing schema":         finds(orders().without("schemas/order.json"), `error file-missing: orders.sw.yaml line 3…"schemas/order.json"`).when(inGitOps),
-		"the resource's own files": silent(orders().without("schemas/order.json").without("subflows/packing.sw.yaml")).when(func(c *Config) { c.MoreFiles = true }),
-		"letter case of a file":    finds(orders().flow("stock.yaml", "Stock.yaml"), `error file-letter-case: …"specs/stock.yaml"`),
-		"letter case of a folder":  finds(orders().flow("specs/", "Specs/"), "error file-letter-case").when(inGitOps),
-		"a folder for a file":      finds(orders().flow("specs/stock.yaml", "specs"), "error file-unreadable: …is not a file"),
-		"a URL":                    silent(orders().flow("specs/stock.yaml#reserve", "https://stock.invalid/api.yaml#any")),
-		"broken YAML":              finds(orders().spec("paths:", "paths: a: b"), "error file-unreadable: specs/stock.yaml line 3: not valid YAML"),
-		"an empty specification":   finds(orders().with("specs/stock.yaml", ""), "error file-unreadable: specs/stock.yaml is empty"),
-		"no specification":         finds(orders().with("specs/stock.yaml", "a: 1"), "error file-unreadable: …is no OpenAPI specification"),
-		"a broken file not in use": silent(orders().with("specs/draft.yaml", "a: b: c")),
-		"a repeated key":           silent(orders().spec("info:", "info: {}\ninfo:")),
-		"a schema in YAML":         finds(schema("type: object"), "error file-unreadable: schemas/order.json line 1: not valid JSON"),
-		"a trailing comma":         finds(schema("{\n\"a\": 1,\n}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
-		"a list for a schema":      finds(schema("[]"), "error file-unreadable: schemas/order.json is not a JSON object"),
-		"broken JSON":              finds(schema("{\n\"a\": 1\n\"b\": 2}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
-		"a stray brace after JSON": silent(schema("{}\n}")),
+		"a misspelt file":           finds(orders().flow("stock.yaml", "stock.yml"), `error file-missing: orders.sw.yaml line 6…Did you mean "specs/stock.yaml"?`),
+		"an uncalled function":      finds(orders().flow("functions:\n", "functions:\n  - {name: f, operation: specs/gone.json#f}\n"), "error file-missing: orders.sw.yaml line 5"),
+		"a missing schema":          finds(orders().without("schemas/order.json"), `error file-missing: orders.sw.yaml line 3…"schemas/order.json"`).when(inGitOps),
+		"the resource's own files":  silent(orders().without("schemas/order.json").without("subflows/packing.sw.yaml")).when(func(c *Config) { c.MoreFiles = true }),
+		"letter case of a file":     finds(orders().flow("stock.yaml", "Stock.yaml"), `error file-letter-case: …"specs/stock.yaml"`),
+		"letter case of a folder":   finds(orders().flow("specs/", "Specs/"), "error file-letter-case").when(inGitOps),
+		"a folder for a file":       finds(orders().flow("specs/stock.yaml", "specs"), "error file-unreadable: …is not a file"),
+		"a URL":                     silent(orders().flow("specs/stock.yaml#reserve", "https://stock.invalid/api.yaml#any")),
+		"a file URI":                finds(orders().flow("specs/stock", "file://specs/stock"), "error file-missing: …on the machine that builds"),
+		"a file URI in an image":    silent(orders().flow("specs/stock", "file://specs/stock")).when(inGitOps),
+		"a misspelt scheme":         finds(orders().flow("specs/stock", "claspath:specs/stock"), `error file-missing: …Did you mean "classpath"?`).when(inGitOps),
+		"an alias in an image":      finds(orders().with(packing, aliasedPacking), "error alias-unexpanded: subflows/packing.sw.yaml line 3").when(inGitOps),
+		"YAML for JSON in an image": finds(orders().without(packing).with("subflows/packing.sw.json", aliasedPacking), "error file-unreadable: subflows/packing.sw.json line 1: not valid JSON").when(inGitOps),
+		"a sub-flow with no id":     finds(orders().with("subflows/other.sw.yaml", strings.TrimPrefix(aliasedPacking, "id: packing\n")), "error id-missing: subflows/other.sw.yaml"),
+		"broken YAML":               finds(orders().spec("paths:", "paths: a: b"), "error file-unreadable: specs/stock.yaml line 3: not valid YAML"),
+		"an empty specification":    finds(orders().with("specs/stock.yaml", ""), "error file-unreadable: specs/stock.yaml is empty"),
+		"no specification":          finds(orders().with("specs/stock.yaml", "a: 1"), "error file-unreadable: …is no OpenAPI specification"),
+		"a broken file not in use":  silent(orders().with("specs/draft.yaml", "a: b: c")),
+		"a repeated key":            silent(orders().spec("info:", "info: {}\ninfo:")),
+		"a schema in YAML":          finds(schema("type: object"), "error file-unreadable: schemas/order.json line 1: not valid JSON"),
+		"a trailing comma":          finds(schema("{\n\"a\": 1,\n}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
+		"a list for a schema":       finds(schema("[]"), "error file-unreadable: schemas/order.json is not a JSON object"),
+		"broken JSON":               finds(schema("{\n\"a\": 1\n\"b\": 2}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
+		"a stray brace after JSON":  silent(schema("{}\n}")),
 
 		"a dangling $ref":         finds(orders().spec(`schemas/Address"`, `schemas/Adxress"`), `error ref-dangling: specs/stock.yaml line 30: …Did you mean "Address"?`),
 		"a $ref to no file":       finds(orders().spec("#/components/schemas/Address", "parts.yaml#/Address"), "error file-missing: specs/stock.yaml line 30"),
@@ -100,6 +122,7 @@ func TestCallChecks(t *testing.T) {
 
 		"a misspelt path parameter": finds(orders().flow("sku: .sku", "SKU: .sku"),
 			`error path-parameter-missing: orders.sw.yaml line 13…lacks "sku"`, `warning argument-dropped: orders.sw.yaml line 14, state "Reserve"…Did you mean "sku"?`),
+		"an undeclared one":      finds(orders().spec("/items/{sku}", "/items/{sku}/{size}"), "error path-parameter-missing: …nothing for {size}"),
 		"no arguments":           finds(orders().flow(arguments, ""), "error path-parameter-missing: orders.sw.yaml line 11", `warning parameter-missing: …"warehouse", "count"`),
 		"one expression for all": silent(orders().flow(arguments, "          arguments: ${ .order }\n")),
 		"a default":              silent(orders().flow("count: 2", "note: x").spec("count: {type: integer}", "count: {type: integer, default: 1}")),
@@ -170,6 +193,9 @@ func TestPropertyChecks(t *testing.T) {
 		"a relative server": finds(properties("").spec("paths:", "servers: [{url: /v1}]\npaths:"), "warning base-url-missing"),
 		"a quoted key":      silent(properties(`%prod.quarkus.rest-client."stock_yaml".url=http://stock`)),
 		"another profile":   finds(properties("%dev."+url+"=http://stock"), "warning base-url-missing"),
+		"no scheme":         finds(properties(url+"=stock:8080"), "warning base-url-missing: …is not a URL"),
+		"quotes":            finds(properties(url+`="http://stock"`), "warning base-url-missing: …is not a URL"),
+		"a comment":         finds(properties(url+"=http://stock # local"), "warning base-url-missing: …is not a URL"),
 		"a wrong key":       finds(properties("quarkus.rest-client.stock.yaml.url=http://stock"), "warning base-url-missing"),
 		"a config key":      silent(properties("").flow("#reserve\n", "#reserve\n    metadata: {configKey: .region}\n")),
 		"by title":          finds(more("kogito.sw.operationIdStrategy=SPEC_TITLE"), "rest-client.Stock_API.url"),

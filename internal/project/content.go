@@ -41,7 +41,7 @@ func newContent(text string) *content {
 
 // content returns what a file holds now.
 func (f *folder) content(name string) (*content, error) {
-	if path.Base(name) == secretsFile {
+	if path.Base(name) == secretsFile || f.isSameFile(name, secretsFile) {
 		return nil, errors.New("holds secrets, which go nowhere but in the Secret")
 	}
 	raw, err := f.read(name)

@@ -21,11 +21,12 @@ const (
 
 // The names of the findings. Users write them in checks.ignore, so they never change.
 const (
-	fileMissing    = "file-missing"
-	fileLetterCase = "file-letter-case"
-	fileOutside    = "file-outside-project"
-	fileUnreadable = "file-unreadable"
-	refDangling    = "ref-dangling"
+	fileMissing     = "file-missing"
+	fileLetterCase  = "file-letter-case"
+	fileOutside     = "file-outside-project"
+	fileUnreadable  = "file-unreadable"
+	refDangling     = "ref-dangling"
+	aliasUnexpanded = "alias-unexpanded"
 
 	operationUnknown     = "operation-unknown"
 	pathParameterMissing = "path-parameter-missing"
@@ -35,6 +36,7 @@ const (
 	argumentType         = "argument-type"
 
 	subFlowUnknown = "subflow-unknown"
+	idMissing      = "id-missing"
 	idRepeated     = "id-repeated"
 
 	baseURLMissing        = "base-url-missing"
@@ -47,9 +49,9 @@ const (
 // FindingNames returns the names of all findings of this package.
 func FindingNames() []string {
 	return []string{
-		fileMissing, fileLetterCase, fileOutside, fileUnreadable, refDangling,
+		fileMissing, fileLetterCase, fileOutside, fileUnreadable, refDangling, aliasUnexpanded,
 		operationUnknown, pathParameterMissing, parameterMissing, argumentDropped, argumentUnderBody, argumentType,
-		subFlowUnknown, idRepeated,
+		subFlowUnknown, idMissing, idRepeated,
 		baseURLMissing, secretUndefined, placeholderUndefined, propertyOverridden, propertiesFileIgnored,
 	}
 }

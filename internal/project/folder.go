@@ -50,6 +50,13 @@ func (f *folder) isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
+// isSameFile reports whether two names lead to one file, as by a link.
+func (f *folder) isSameFile(a, b string) bool {
+	infoA, errA := f.stat(a)
+	infoB, errB := f.stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // describe words an error of the file system to follow the file's name.
 func describe(err error) error {
 	var failure *fs.PathError

@@ -24,6 +24,21 @@ func isElsewhere(uri string) bool {
 	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") && !strings.EqualFold(scheme, "classpath")
 }
 
+// schemeProblem returns nil if the runtime can load a workflow's URI that leads elsewhere. It fetches
+// http and https, and takes any other scheme for a file on the machine that builds it.
+func (p *Project) schemeProblem(uri string) *problem {
+	scheme, _, _ := strings.Cut(strings.ToLower(uri), ":")
+	switch known := []string{"http", "https", "classpath"}; {
+	case slices.Contains(known, scheme), scheme == "file" && (p.mayBeImage() || strings.Contains(uri, mavenResources)):
+		return nil
+	case scheme == "file":
+		return &problem{name: fileMissing, text: "is a file on the machine that builds the workflow, and not in the project",
+			detail: "Leave file: and its slashes out, for a path within the project."}
+	default:
+		return &problem{name: fileMissing, text: "has a scheme that the runtime does not know", hint: tree.Suggest(scheme, known)}
+	}
+}
+
 // link takes the file that a URI names from within a folder.
 func (p *Project) link(uri, dir string) link {
 	if isElsewhere(uri) {

@@ -122,6 +122,7 @@ func TestRefusals(t *testing.T) {
 		"missing definitions":    {orders().flow(functionsInline, "functions: function.yaml\n").with("functions.yaml", ""), `orders.sw.yaml line 4…Did you mean "functions.yaml"?`},
 		"definitions outside":    {orders().flow(functionsInline, "functions: ../functions.yaml\n"), "is outside the project"},
 		"secrets as definitions": {orders().flow("states:", "constants: secret.properties\nstates:"), "holds secrets"},
+		"wrapped base64":         {orders().with("secret.properties", "token=YWJj\nZGVmZw==\n"), "secret.properties line 2: is not of the form name=value"},
 		"properties in Latin":    {orders().with("application.properties", "a=1\nb=caf\xe9"), "application.properties is not UTF-8 text in line 2"},
 		"a bad escape":           {orders().with("application.properties", "a=1\nb=C:\\users"), `application.properties line 2: \u must`},
 		"capitals":               {orders().moved("secret.properties", "Secret.properties"), "Secret.properties must be called secret.properties"},
@@ -260,5 +261,14 @@ func TestATimerInASubFlowCounts(t *testing.T) {
 	sleeping := orders().replaced("subflows/packing.sw.yaml", "type: inject\n    data: {packed: true}", "type: sleep\n    duration: PT1H")
 	if !mustLoad(t, preview(sleeping.write(t))).HasTimer() {
 		t.Error("a project whose sub-flow sleeps has no timer")
+	}
+}
+
+func TestALinkToTheSecretsIsNotDeployed(t *testing.T) {
+	dir := orders().with("secret.properties", "token=s3cr3t\n").write(t)
+	must(t, os.Symlink("../secret.properties", filepath.Join(dir, "specs", "link.yaml")))
+	p, _ := Load(preview(dir))
+	if text := fmt.Sprint(p.ConfigMaps); strings.Contains(text, "s3cr3t") || !strings.Contains(text, "specs/stock.yaml") {
+		t.Errorf("the ConfigMaps are %s", text)
 	}
 }

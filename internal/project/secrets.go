@@ -45,8 +45,8 @@ func (p *Project) declaredSecrets() []Secret {
 	var all []Secret
 	_, entries, _ := p.readEntries(secretsFile)
 	for _, entry := range entries {
-		// The lines of a pasted key would otherwise become names, which are not kept secret.
-		if !entry.Assigned || !isSecretName(entry.Key) {
+		// The lines of a pasted key would otherwise become names, which are not kept secret. Its last may end in ==.
+		if !entry.Assigned || entry.Value == "=" || !isSecretName(entry.Key) {
 			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "is not of the form name=value.").WithDetail(
 				secretNameRule+` In a value of several lines, end each but the last with \n\`))
 			continue

@@ -20,6 +20,8 @@ type signature struct {
 	bodyRequired bool
 	// partial says that it has parameters behind a $ref that leads to a URL, or nowhere.
 	partial bool
+	// undeclared are the names in its path's template that are no parameters.
+	undeclared []string
 }
 
 func (o *operation) signature() signature {
@@ -27,6 +29,11 @@ func (o *operation) signature() signature {
 	for _, list := range []value{o.get("parameters"), o.item.get("parameters")} {
 		for _, item := range list.Items() {
 			s.add(value{list.file, item}.resolved(), o.template)
+		}
+	}
+	for _, part := range strings.Split(o.template, "{")[1:] {
+		if name, _, _ := strings.Cut(part, "}"); !s.partial && s.parameter(name) == nil {
+			s.undeclared = append(s.undeclared, name)
 		}
 	}
 	if o.Get("requestBody") != nil {

@@ -63,6 +63,9 @@ func mayNameFile(function *model.Function) bool {
 // use takes a file that a workflow names. It returns nil if the project does not have it.
 func (p *Project) use(f *flow, place tree.Path, uri, dir string) *file {
 	link := p.link(uri, dir)
+	if isElsewhere(uri) {
+		link.problem = p.schemeProblem(uri)
+	}
 	if link.problem != nil {
 		f.broken = append(f.broken, link.problem.at(place, uri))
 	} else if link.file != nil {

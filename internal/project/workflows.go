@@ -77,7 +77,13 @@ func (p *Project) configuredFlow() *flow {
 
 func (p *Project) flowFromFile(name string, content *content) *flow {
 	document, problems := content.load()
-	return p.newFlow(name, p.folder.display(name), document, problems)
+	f := p.newFlow(name, p.folder.display(name), document, problems)
+	if f != nil && p.config.Profile == GitOps {
+		if misread := p.misreading(f, content.text); misread != nil {
+			p.findings = append(p.findings, *misread)
+		}
+	}
+	return f
 }
 
 // newFlow takes what workflow.Load returned for a file, and inlines the files that stand for its definitions.
@@ -143,8 +149,12 @@ func (p *Project) addSubFlow(f *file) {
 		return
 	}
 	p.flows = append(p.flows, subFlow)
-	// The runtime would look for such files on the class path of the JVM, which does not have them.
-	if text := subFlow.document.Text(); text != f.text {
+	// This text has the files inlined that stand for definitions. The runtime would look for those on the JVM's class path.
+	text := subFlow.document.Text()
+	if p.misreading(subFlow, text) != nil {
+		text = subFlow.document.JSON() // Either parser reads that.
+	}
+	if text != f.text {
 		f.content = newContent(text)
 	}
 }

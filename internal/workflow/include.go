@@ -87,3 +87,11 @@ func (d *Document) Text() string {
 	}
 	return d.file.Rewrite(d.root)
 }
+
+// AliasLine returns the line of the first YAML alias in the workflow's text, or 0 if there is none.
+func (d *Document) AliasLine() int {
+	if d.file == nil {
+		return 0
+	}
+	return d.file.AliasLine()
+}

@@ -68,3 +68,16 @@ func ParseNodes(text string) (root *yaml.Node, isJSON bool, problem *finding.Fin
 	}
 	return root, isJSON, problem
 }
+
+// AliasLine returns the line of the first YAML alias, or 0 if there is none.
+func (f *File) AliasLine() (line int) {
+	if f.root != nil {
+		anyNode(f.root, func(node *yaml.Node) bool {
+			if node.Kind == yaml.AliasNode {
+				line = node.Line
+			}
+			return line > 0
+		})
+	}
+	return line
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/faultproxy"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 )
 
 const (
@@ -97,4 +98,29 @@ func TestOthersSecretsOutliveEditsAndTheWorkflow(t *testing.T) {
 	w.apply()
 	equalJSON(t, p.secretValues("orders-secrets"), bothValues)
 	w.plansNothing()
+}
+
+func TestAReplacementKeepsAValueThatSomebodyPutOverOurs(t *testing.T) {
+	t.Parallel()
+	p, w := filledInProject(t, "")
+	p.setByHand("secret", "orders-secrets", "stringData", "ours", "taken over")
+	w.write("orders/secret.properties", "ours=\ntheirs=\n")
+	w.must("apply", "-auto-approve", "-replace", ordersAddress)
+	equalJSON(t, p.secretValues("orders-secrets"), `{"ours": "taken over", "theirs": "filled in"}`)
+}
+
+func TestACreateLeavesAKeptSecretToWhoeverClaimsItFirst(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	p.createByHand("Secret", "orders-secrets", "stringData", map[string]any{"theirs": "filled in"})
+	secret := p.core("secrets", "orders-secrets")
+	secret.patch("kubectl-annotate", `{"metadata": {"annotations": {"`+companion.OwnerAnnotation+`": "orders"}}}`)
+	p.Inject(func(r faultproxy.Request) bool {
+		return calling(secret.name, "PATCH secrets")(r) && !r.Query.Has("dryRun")
+	}, faultproxy.Meanwhile(func() {
+		secret.patch("terraform-provider-kubecr", `{"metadata": {"annotations": {"`+companion.RevisionAnnotation+`": "winner"}}, "stringData": {"ours": "1"}}`)
+	}, faultproxy.Forward))
+	w := newWorkspace(t, providerBlock(p.kubeconfig)+workflowBlock(p.namespace, "orders", greeting("hello"), `secrets_wo = { ours = "loser" }`))
+	contains(t, w.fails("apply", "-auto-approve"), "cannot create the Secret orders-secrets: it already exists")
+	equalJSON(t, p.secretValues(secret.name), bothValues)
 }

@@ -19,10 +19,15 @@ func (s Set) Delete(ctx context.Context, records []Record) ([]Record, error) {
 // loses ours, because there may be no other copy of theirs.
 func (s Set) Vacate(ctx context.Context, records []Record) ([]Record, error) {
 	return remove(records, func(record Record) error {
-		if record.IsSecret {
-			return s.retire(ctx, record)
+		if !record.IsSecret {
+			return s.delete(ctx, record)
 		}
-		return s.delete(ctx, record)
+		if record.Revision != "" {
+			// We have written it, so managedFields tells which keys still have our values.
+			record.Entries = maps.Clone(record.Entries)
+			maps.DeleteFunc(record.Entries, func(_, was string) bool { return was != secretPlaceholder })
+		}
+		return s.retire(ctx, record)
 	})
 }
 

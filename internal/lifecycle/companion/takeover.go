@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -69,7 +70,7 @@ func (s Set) createOverLeftover(ctx context.Context, change Change, spec Spec) (
 	live, err := s.Client.Get(ctx, object.Ref)
 	// One with a revision may be a racing create's.
 	if spec.IsSecret && s.isHandedOver(live) && cluster.Annotation(live, RevisionAnnotation) == "" {
-		return s.update(ctx, change, spec, Record{}, live)
+		return s.claim(ctx, change, spec, live)
 	}
 	gone := cluster.IsGone(err)
 	if !change.DryRun && s.isAbandoned(ctx, live) {
@@ -80,6 +81,21 @@ func (s Set) createOverLeftover(ctx context.Context, change Change, spec Spec) (
 		return spec.Record(), cluster.ErrExists
 	}
 	return s.create(ctx, change, spec)
+}
+
+// claim writes a new owner's Secret into one that has been handed over. Of two racing creates, only one gets to give it a revision.
+func (s Set) claim(ctx context.Context, change Change, spec Spec, live cluster.Object) (Record, error) {
+	claimed, err := s.Client.Patch(ctx, cluster.Patch{
+		Ref: s.object(spec.Slot, spec.Name).Ref, Base: live, DryRun: change.DryRun,
+		Fields: tree.With(cluster.Object{}, newRevision(), "metadata", "annotations", RevisionAnnotation),
+	})
+	if apierrors.IsConflict(err) {
+		err = cluster.ErrExists
+	}
+	if err != nil {
+		return spec.Record(), err
+	}
+	return s.update(ctx, change, spec, Record{}, claimed)
 }
 
 // isAbandoned reports whether the garbage collector is about to delete an object, because its

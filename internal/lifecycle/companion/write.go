@@ -181,7 +181,7 @@ func (s Set) update(ctx context.Context, change Change, spec Spec, prior Record,
 			record.Entries[key] = Digest(text)
 		}
 	}
-	if len(after) == 0 && change.Owner != nil {
+	if len(after) == 0 {
 		return record, nil
 	}
 	record.Revision = newRevision()

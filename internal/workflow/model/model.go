@@ -78,6 +78,10 @@ type Workflow struct {
 	Metadata  Data
 	// InputSchema names a JSON Schema by file or URL. An object here is an inline schema, which the runtime cannot read.
 	InputSchema Data
+	// These say that the runtime fails on data that does not match InputSchema, or OutputSchema.
+	EnforcesInputSchema, EnforcesOutputSchema bool
+	// Correlations holds, for each type of event, the sorted names of the attributes in its correlation.
+	Correlations map[string][]string
 	// ExecTimeout is timeouts.workflowExecTimeout.
 	ExecTimeout *ExecTimeout
 	// EventTimeout is the default for states. State.EventTimeout has it applied.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -23,13 +25,14 @@ func Resolve(flow any) *Workflow {
 		KeepActive:   root.key("keepActive").flag(false),
 		Constants:    root.key("constants").data(),
 		Metadata:     root.key("metadata").data(),
-		InputSchema:  readSchemaLocation(root.key("dataInputSchema")),
 		ExecTimeout:  optional(timeouts.key("workflowExecTimeout"), readExecTimeout),
 		EventTimeout: timeouts.key("eventTimeout").text(),
 		Functions:    each(root.key("functions"), readFunction),
 		Events:       each(root.key("events"), readEvent),
 		Errors:       each(root.key("errors"), readError),
 	}
+	w.InputSchema, w.EnforcesInputSchema = readSchema(root.key("dataInputSchema"))
+	w.Correlations = readCorrelations(root.key("events"))
 	w.functions = byName(w.Functions, func(f *Function) Text { return f.Name })
 	w.events = byName(w.Events, func(e *Event) Text { return e.Name })
 	w.errors = byName(w.Errors, func(e *Error) Text { return e.Name })
@@ -56,9 +59,22 @@ func (w *Workflow) readStates(list node) {
 	}
 }
 
-func readSchemaLocation(n node) Data {
-	_, location := n.expand("schema")
-	return location.data()
+func readSchema(n node) (location Data, isEnforced bool) {
+	object, schema := n.expand("schema")
+	return schema.data(), n.isSet() && object.key("failOnValidationErrors").flag(true).Value
+}
+
+// readCorrelations leaves out contextAttributeValue, which the runtime never compares.
+func readCorrelations(events node) map[string][]string {
+	correlations := map[string][]string{}
+	for _, event := range each(events, func(n node) node { return n }) {
+		names := each(event.key("correlation"), func(n node) string { return n.key("contextAttributeName").text().Value })
+		if len(names) > 0 {
+			slices.Sort(names)
+			correlations[event.key("type").text().Value] = names
+		}
+	}
+	return correlations
 }
 
 func readExecTimeout(n node) *ExecTimeout {
@@ -99,7 +115,7 @@ func (w *Workflow) readExtension(n node) Text {
 	case id.Unknown:
 		w.URIAliasFile = id
 	case id.Value == OutputSchema && !w.OutputSchema.IsSet():
-		w.OutputSchema = readSchemaLocation(n.key("outputSchema"))
+		w.OutputSchema, w.EnforcesOutputSchema = readSchema(n.key("outputSchema"))
 	case id.Value == URIDefinitions && w.URIAliases == nil:
 		definitions := n.key("definitions")
 		aliases, isObject := definitions.value.(map[string]any)

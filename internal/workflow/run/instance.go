@@ -10,7 +10,7 @@ import (
 // instance is one execution of the main workflow or of a sub-flow.
 type instance struct {
 	*run
-	workflow  *loadedWorkflow
+	workflow  *model.Workflow
 	isSubflow bool
 	id        string
 	// data is changed in place, so whatever goes into it is a copy.
@@ -29,7 +29,7 @@ type instance struct {
 	last *model.State
 }
 
-func (r *run) newInstance(w *loadedWorkflow) *instance {
+func (r *run) newInstance(w *model.Workflow) *instance {
 	return &instance{run: r, workflow: w, id: r.evaluator.UUID(), headers: r.scenario.headers, paths: &group{}, joins: map[*model.State][]int{}}
 }
 
@@ -53,11 +53,11 @@ func (t *task) runInstance(input any, variables map[string]any) error {
 			return err
 		}
 	}
-	if t.workflow.enforcesInputSchema {
+	if t.workflow.EnforcesInputSchema {
 		t.warnOfSchema("input", "dataInputSchema")
 	}
 	err := t.runWithinExecTimeout(begin)
-	if err == nil && t.workflow.enforcesOutputSchema {
+	if err == nil && t.workflow.EnforcesOutputSchema {
 		t.warnOfSchema("output", "outputSchema")
 	}
 	return err

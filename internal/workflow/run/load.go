@@ -9,20 +9,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
-	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
-// loadedWorkflow is the model of a workflow, with what only a run needs of it.
-type loadedWorkflow struct {
-	*model.Workflow
-	// correlations holds, for each type of event, the sorted names of the attributes in its correlation.
-	correlations map[string][]string
-	// These say that the runtime fails on data that does not match a schema.
-	enforcesInputSchema, enforcesOutputSchema bool
-}
-
-// load returns a workflow that the runtime can build. Everything that a run reaches in it is defined.
-func load(flow any, path tree.Path, target check.Target) (*loadedWorkflow, []finding.Finding) {
+// load returns the model of a workflow that the runtime can build. Everything that a run reaches in it is defined.
+func load(flow any, path tree.Path, target check.Target) (*model.Workflow, []finding.Finding) {
 	document, findings := workflow.Load(flow)
 	if document != nil {
 		findings = slices.DeleteFunc(document.Check(check.Options{Target: target}), func(f finding.Finding) bool { return f.Warning })
@@ -41,41 +31,5 @@ func load(flow any, path tree.Path, target check.Target) (*loadedWorkflow, []fin
 	if len(findings) > 0 {
 		return nil, findings
 	}
-	return newLoadedWorkflow(document), nil
-}
-
-func newLoadedWorkflow(document *workflow.Document) *loadedWorkflow {
-	w := &loadedWorkflow{Workflow: document.Model()}
-	if len(w.Events) > 0 || w.InputSchema.IsSet() {
-		flow := document.Flow(stored.Form{})
-		w.correlations, w.enforcesInputSchema = readCorrelations(flow), isEnforced(flow["dataInputSchema"])
-	}
-	for _, extension := range tree.At[[]any](document.Extensions()) {
-		if tree.Get(extension, "extensionid") == model.OutputSchema {
-			w.enforcesOutputSchema = isEnforced(tree.Get(extension, "outputSchema"))
-			break
-		}
-	}
-	return w
-}
-
-func isEnforced(schema any) bool {
-	fails, isSet := model.Boolean(tree.Get(schema, "failOnValidationErrors"))
-	return schema != nil && (fails || !isSet)
-}
-
-// readCorrelations leaves out contextAttributeValue, which the runtime never compares.
-func readCorrelations(flow map[string]any) map[string][]string {
-	correlations := map[string][]string{}
-	for _, definition := range tree.At[[]any](flow, "events") {
-		var names []string
-		for _, entry := range tree.At[[]any](definition, "correlation") {
-			names = append(names, tree.At[string](entry, "contextAttributeName"))
-		}
-		if names != nil {
-			slices.Sort(names)
-			correlations[tree.At[string](definition, "type")] = names
-		}
-	}
-	return correlations
+	return document.Model(), nil
 }

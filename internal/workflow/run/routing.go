@@ -57,7 +57,7 @@ func (in *instance) offer(e *event) (refusal string) {
 		if in.startEvent == nil {
 			in.warn("%s has a %s. This run takes it that the request had the same businessKey. If not, the runtime ignores the event.", e, businessKeyAttribute)
 		}
-	case in.workflow.correlations[e.eventType] != nil:
+	case in.workflow.Correlations[e.eventType] != nil:
 		in.warn("%s does not have the correlation values of an event that started the workflow. "+
 			"The runtime does not drop it for that, but gives it to every instance that waits for its type.", e)
 	}
@@ -71,8 +71,8 @@ func (in *instance) awaitsStartEvent() bool {
 // correlatesWithStartEvent reports whether an event's correlation has the names and values of the start
 // event's. The runtime records no other, so an instance that a request started has none.
 func (in *instance) correlatesWithStartEvent(e *event) bool {
-	names := in.workflow.correlations[e.eventType]
+	names := in.workflow.Correlations[e.eventType]
 	in.budget.Spend(len(names))
-	return names != nil && in.startEvent != nil && slices.Equal(names, in.main.correlations[in.startEvent.eventType]) &&
+	return names != nil && in.startEvent != nil && slices.Equal(names, in.main.Correlations[in.startEvent.eventType]) &&
 		!slices.ContainsFunc(names, func(name string) bool { return e.attributes[name] != in.startEvent.attributes[name] })
 }

@@ -38,7 +38,7 @@ func Workflow(flow, scenarioTree any) (*Result, []finding.Finding) {
 type run struct {
 	scheduler
 	scenario  *scenario
-	main      *loadedWorkflow
+	main      *model.Workflow
 	budget    limit.Budget
 	evaluator *eval.Evaluator
 

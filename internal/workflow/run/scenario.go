@@ -21,7 +21,7 @@ type scenario struct {
 	outcomes  map[string][]outcome
 	events    []*event
 	// workflows holds the main workflow and the sub-flows by id.
-	workflows           map[string]*loadedWorkflow
+	workflows           map[string]*model.Workflow
 	properties, headers map[string]any
 }
 
@@ -49,13 +49,13 @@ func (e *event) String() string { return fmt.Sprintf("%s, of type %q,", e.path, 
 type scenarioReader struct{ findings []finding.Finding }
 
 // readScenario reads a scenario for a workflow, which is nil if it could not be loaded.
-func readScenario(value any, main *loadedWorkflow) (*scenario, []finding.Finding) {
+func readScenario(value any, main *model.Workflow) (*scenario, []finding.Finding) {
 	var r scenarioReader
 	path := tree.PathOf("scenario")
 	root := r.object(value, path, "input", "functions", "events", "subflows", "properties", "headers")
 	s := &scenario{
 		outcomes:   map[string][]outcome{},
-		workflows:  map[string]*loadedWorkflow{},
+		workflows:  map[string]*model.Workflow{},
 		properties: r.texts(root["properties"], path.Key("properties")),
 		headers:    r.texts(root["headers"], path.Key("headers")),
 	}
@@ -97,7 +97,7 @@ func splitRequest(body any) (data any, variables map[string]any) {
 }
 
 // functionNames returns, sorted, the functions that workflows define or call.
-func functionNames(workflows map[string]*loadedWorkflow) []string {
+func functionNames(workflows map[string]*model.Workflow) []string {
 	var names []string
 	for _, w := range workflows {
 		for _, function := range w.Functions {
@@ -115,7 +115,7 @@ func functionNames(workflows map[string]*loadedWorkflow) []string {
 	return names
 }
 
-func (r *scenarioReader) subflow(flow any, path tree.Path, workflows map[string]*loadedWorkflow) (isLoaded bool) {
+func (r *scenarioReader) subflow(flow any, path tree.Path, workflows map[string]*model.Workflow) (isLoaded bool) {
 	subflow, findings := load(flow, path, check.SubFlow)
 	r.findings = append(r.findings, findings...)
 	switch {

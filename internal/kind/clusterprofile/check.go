@@ -3,7 +3,6 @@ package clusterprofile
 import (
 	"crypto/x509"
 	"encoding/base64"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -52,7 +51,7 @@ func checkSpelling(path tree.Path, name string, known ...string) []finding.Findi
 	if !found || meant == name || tree.Slips(name, meant) > 1 {
 		return nil
 	}
-	return []finding.Finding{finding.ErrorAt(path, fmt.Sprintf("is a name that no consumer reads. Did you mean %q?", meant)).Named(nearStandardName)}
+	return []finding.Finding{finding.ErrorAt(path, "is a name that no consumer reads."+tree.DidYouMean(meant)).Named(nearStandardName)}
 }
 
 func checkConnection(path tree.Path, provider kind.Arguments) []finding.Finding {

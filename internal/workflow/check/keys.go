@@ -29,7 +29,7 @@ func (c *checker) unknownKey(holder tree.Path, declared *grammar.Shape, object m
 		c.errorf(misspeltKey, at, "is an artefact of the CRD, and the operator loses what is in it. Move its keys up into the state.")
 		object["type"] = tree.Unknown{}
 	case meant != nil && !meant.Is(grammar.Ignored):
-		c.errorf(misspeltKey, at, "is not a known key. Did you mean %q?", meant.Name)
+		c.errorf(misspeltKey, at, "is not a known key.%s", tree.DidYouMean(meant.Name))
 		if object[meant.Name] == nil {
 			object[meant.Name] = object[key]
 			c.misspelt[holder.Key(meant.Name).String()] = key

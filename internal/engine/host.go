@@ -14,7 +14,7 @@ import (
 //
 // It is silent where this same apply may bring that: if there is no host yet, or if the plan changes one.
 // Terraform plans a resource before those that depend on it, so by now the engine has seen such a change.
-func (e *Engine) hostWarnings(ctx context.Context, k *kind.Kind, prior, planned State, writes bool) []finding.Finding {
+func (e *Engine) hostWarnings(ctx context.Context, k *kind.Kind, prior, planned State, project kind.Project, writes bool) []finding.Finding {
 	if k.OneActive != nil && writes {
 		e.changesHost.Store(true)
 	}
@@ -23,8 +23,12 @@ func (e *Engine) hostWarnings(ctx context.Context, k *kind.Kind, prior, planned 
 	}
 	want, _ := k.Object(planned)
 	ref := k.Ref(planned)
+	needs := k.Host.Needs(planned, want, prior[kind.ReadyOutput] == true)
+	if project.Needs != nil {
+		needs = append(needs, project.Needs()...)
+	}
 	var findings []finding.Finding
-	for _, need := range k.Host.Needs(planned, want, prior[kind.ReadyOutput] == true) {
+	for _, need := range needs {
 		if host := e.hostIn(ctx, k.Host.Kind, ref.Namespace); host != nil && !need.IsMet(host) {
 			findings = append(findings, need.Warning)
 		}

@@ -35,7 +35,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		if project.Computed[k.MainKey] != nil {
 			result.Set[k.MainKey] = tree.Unknown{} // A plan would print all of it. Its digest is in the plan.
 		}
-		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, true)...)
+		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, project, true)...)
 	default:
 		e.planUpdate(ctx, k, prior, planned, project, &result)
 	}
@@ -94,7 +94,7 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 	if c.write && !project.Unknown {
 		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, prior, planned, project, c)...)
 	}
-	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, c.write)...)
+	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, project, c.write)...)
 }
 
 // isAsBefore reports whether planned differs from prior in nothing but what is computed from the cluster.

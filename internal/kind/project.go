@@ -42,6 +42,8 @@ type Project struct {
 	MayHaveSecret bool
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding
+	// Needs, if set, returns what the files need of the kind's Host.
+	Needs func() []Need
 }
 
 // LoadProject returns the project that config names, and config with what follows from it.

@@ -60,6 +60,17 @@ func TestAWorkflowsPlanSaysWhatItsPlatformLacks(t *testing.T) {
 	lacks(t, w.apply()+w.plansNothing(), "Warning")
 }
 
+func TestAProjectsPlanSaysThatItsSubFlowNeedsAJobsService(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	existing(t, shared, platform.Kind, p.namespace, "sonataflow-platform", "spec: {}\nstatus: {cluster: kubernetes}")
+	w := p.projectWorkspace("")
+	const warning = "/orders: the namespace's platform has no Jobs Service"
+	lacks(t, w.plansChanges(), warning)
+	w.replaceIn("orders/subflows/packing.sw.yaml", "type: inject, data: {packed: true}", "type: sleep, duration: PT1H")
+	contains(t, w.plansChanges(), warning)
+}
+
 func TestOfTwoPlatformsInOneApplyOneIsCreated(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t)

@@ -23,9 +23,8 @@ func TestASubFlowThatSleepsNeedsAJobsService(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		_, args, refusals := Kind.LoadProject(nil, kind.Arguments{"name": "orders", kind.ProjectDir: dir})
-		object, _ := addFlow(args, nil)
-		got := slices.ContainsFunc(platformNeeds(args, object, true), func(need kind.Need) bool { return need.Warning.Name == noJobsService })
+		project, _, refusals := Kind.LoadProject(nil, kind.Arguments{"name": "orders", kind.ProjectDir: dir})
+		got := slices.ContainsFunc(project.Needs(), func(need kind.Need) bool { return need.Warning.Name == noJobsService })
 		if got != want || refusals != nil {
 			t.Errorf("with %q it needs a Jobs Service: %t %v", state, got, refusals)
 		}

@@ -83,6 +83,7 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}
+		result.Needs = func() []kind.Need { return timerNeeds(config, loaded.HasTimer()) }
 	}
 	return result, refusals
 }

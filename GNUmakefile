@@ -37,6 +37,9 @@ docs: $(terraform) $(tfplugindocs)
 	tfplugindocs generate --provider-name kubecr
 	tfplugindocs validate --provider-name kubecr
 
+# A cache shared between checkouts names the files of whichever was linted first.
+# Once that one is gone, its //nolint comments cannot be read, and lint fails here.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: $(golangci-lint) $(actionlint) $(terraform)
 	golangci-lint run
 	go vet ./...

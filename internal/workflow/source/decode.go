@@ -17,6 +17,7 @@ import (
 // numbers and dates, takes quadratic time over keys, and quotes values in its errors.
 type decoder struct {
 	verbatim Verbatim
+	layout   *layout // nil unless the text has a "! "
 	keys     []string
 	size     int
 	stopped  bool
@@ -53,8 +54,8 @@ func (d *decoder) value(node *yaml.Node, depth int) any {
 	if !d.admit(node, depth) {
 		return nil
 	}
-	if node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!") {
-		d.report(node, "a value that starts with ! is a YAML tag, and tags are not supported. Put the value in quotes")
+	if problem := d.misreading(node); problem != "" {
+		d.report(node, problem)
 	}
 	switch node.Kind {
 	case yaml.MappingNode:
@@ -70,6 +71,22 @@ func (d *decoder) value(node *yaml.Node, depth int) any {
 	}
 }
 
+// misreading returns why a value that parses is not what its author wrote, or "".
+func (d *decoder) misreading(node *yaml.Node) string {
+	isPlain := node.Kind == yaml.ScalarNode && node.Style == 0
+	switch {
+	// The parser drops the ! of "! .paid" without a trace, so only the text shows it.
+	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"), isPlain && d.layout != nil && d.layout.startsWith(node, "! "):
+		return "a value that starts with ! is a YAML tag, and tags are not supported. Put the value in quotes"
+	case !isPlain:
+	case strings.HasPrefix(node.Value, "${") && !strings.Contains(node.Value, "}") && strings.Contains(node.LineComment, "}"):
+		return `" #" starts a comment, which cuts this expression short. Put the value in quotes`
+	case startsWithAny(node.Value, curlyQuotes) && strings.HasPrefix(strings.TrimLeft(node.Value, curlyQuotes), "${"):
+		return curlyProblem
+	}
+	return ""
+}
+
 func (d *decoder) object(node *yaml.Node, depth int) map[string]any {
 	object := make(map[string]any, len(node.Content)/2)
 	var merged []*yaml.Node
@@ -81,6 +98,9 @@ func (d *decoder) object(node *yaml.Node, depth int) map[string]any {
 			return nil
 		case key.Kind != yaml.ScalarNode:
 			d.report(pair[0], "a key must be text. Put a value that starts with {{ in quotes")
+		case key.Style == 0 && strings.IndexFunc(key.Value, isOddSpace) == 0:
+			d.report(pair[0], oddSpaceProblem)
+			d.stopped = true // most likely every line has it
 		case isMerge(key):
 			merged = append(merged, mergeSources(pair[1])...)
 		case repeated:

@@ -2,9 +2,7 @@ package source
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -88,7 +86,7 @@ func isBareText(node *yaml.Node) bool {
 
 func hasYAMLKey(node *yaml.Node) bool {
 	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if node.Content[i].Style != yaml.DoubleQuotedStyle {
+		if key := node.Content[i]; key.Style != yaml.DoubleQuotedStyle && !startsWithAny(key.Value, curlyQuotes) {
 			return true
 		}
 	}
@@ -99,21 +97,4 @@ func hasYAMLKey(node *yaml.Node) bool {
 func hasSlashComment(node *yaml.Node) bool {
 	text := " " + node.Value
 	return node.Style == 0 && (strings.Contains(text, " //") || strings.Contains(text, " /*"))
-}
-
-// JSONProblem says where and why a text is not JSON.
-func JSONProblem(text string) *finding.Finding {
-	var syntax *json.SyntaxError
-	if !errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
-		return problemAt(0, "is not valid JSON")
-	}
-	if strings.Contains(syntax.Error(), "exceeded max depth") {
-		return new(tooDeep())
-	}
-	reason := regexp.MustCompile(`^invalid character '.+?' `).ReplaceAllString(syntax.Error(), "unexpected character ")
-	offset := max(syntax.Offset-1, 0)
-	if strings.HasPrefix(text[offset:], "/") {
-		reason = "JSON has no comments"
-	}
-	return problemAt(1+strings.Count(text[:offset], "\n"), "not valid JSON: "+reason)
 }

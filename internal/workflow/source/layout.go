@@ -36,6 +36,16 @@ func (l *layout) slice(start, end int) string {
 	return string(l.text[start:end])
 }
 
+// start returns the offset of a node, with its anchor or tag.
+func (l *layout) start(node *yaml.Node) int {
+	return l.lineStarts[min(node.Line, len(l.lineStarts))-1] + node.Column - 1
+}
+
+func (l *layout) startsWith(node *yaml.Node, prefix string) bool {
+	start := l.start(node)
+	return start+len(prefix) <= len(l.text) && l.slice(start, start+len(prefix)) == prefix
+}
+
 func isFlow(node *yaml.Node) bool {
 	return node.Style&yaml.FlowStyle != 0
 }
@@ -56,8 +66,7 @@ func (l *layout) entries(node *yaml.Node, within span) []span {
 	}
 	entries := make([]span, len(node.Content)/stride)
 	for i := range slices.Backward(entries) {
-		first := node.Content[i*stride]
-		start := l.lineStarts[min(first.Line, len(l.lineStarts))-1] + first.Column - 1
+		start := l.start(node.Content[i*stride])
 		if start < within.start || start > next {
 			return nil
 		}

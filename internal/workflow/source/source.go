@@ -49,6 +49,9 @@ func Parse(text string, verbatim Verbatim) (*File, []finding.Finding) {
 	}
 	if file.root != nil {
 		decoder := decoder{verbatim: verbatim}
+		if strings.Contains(text, "! ") {
+			decoder.layout = newLayout(strings.TrimPrefix(text, byteOrderMark))
+		}
 		if file.Value = decoder.value(file.root, 1); len(decoder.problems) > 0 {
 			return nil, decoder.problems
 		}

@@ -1,12 +1,12 @@
 package secret
 
 import (
-	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 const (
@@ -14,19 +14,27 @@ const (
 	// A shorter secret would match inside ordinary words, so it is hidden only in quotes.
 	shortSecret = 4
 	// Text that ends in this much of a secret's beginning was cut off in the middle of it.
-	// A shorter secret counts only where it is not part of a longer word.
+	// A shorter secret that is a word, such as "prod", counts only where it is not part of a longer one.
 	longSecret = 8
 )
 
-// The provider cannot tell which values are sensitive, so none that the server quotes is shown.
+// quotedValue finds, as its group, a value in the API server's refusal: a string, or an object or a list
+// in JSON or in Go's syntax. The provider cannot tell which values are sensitive, so none is shown.
 var quotedValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`((?:Invalid|Unsupported|Duplicate) value: )"(?:\\.|[^"\\])*"`)
+	const (
+		text       = `"(?:\\.|[^"\\])*(?:"|\\?$)`
+		collection = `(?:[\[{]|map\[string\]interface )(?:(?:, )?` + text + `|[^"\s])*(?:[\]}]|$)`
+	)
+	return regexp.MustCompile(`(?:(?:Invalid|Unsupported|Duplicate) value|must be of type (?:byte|date-time)): (` + text + `|` + collection + `)`)
 })
 
 // Redact returns text from the cluster, such as a webhook's refusal, without the secrets of some objects.
 func Redact(text string, objects ...map[string]any) string {
 	// Finding them all first hides the whole of two secrets that overlap.
 	hidden := make([]bool, len(text))
+	for _, match := range quotedValue().FindAllStringSubmatchIndex(text, -1) {
+		setAll(hidden[match[2]:match[3]])
+	}
 	for _, object := range objects {
 		for _, secret := range In(object) {
 			for _, form := range formsOf(secret) {
@@ -42,24 +50,37 @@ func Redact(text string, objects ...map[string]any) string {
 			cleaned.WriteString(redacted)
 		}
 	}
-	return quotedValue().ReplaceAllString(cleaned.String(), "${1}"+redacted)
+	return cleaned.String()
 }
 
 // cover sets hidden for each byte of text that belongs to the secret.
 func cover(hidden []bool, text, secret string) {
-	for start := range len(text) {
-		rest := text[start:]
-		found := strings.HasPrefix(rest, secret) && (len(secret) >= longSecret || !isLetterAt(text, start-1) && !isLetterAt(rest, len(secret)))
-		if found || len(rest) >= longSecret && strings.HasPrefix(secret, rest) {
-			for i := range min(len(secret), len(rest)) {
-				hidden[start+i] = true
-			}
+	isWord := len(secret) < longSecret && strings.Trim(secret, letters) == ""
+	for start := 0; ; start++ {
+		// Searching for the secret's beginning also finds one that was cut off.
+		skipped := strings.Index(text[start:], secret[:min(len(secret), longSecret)])
+		if skipped < 0 {
+			return
+		}
+		start += skipped
+		end := min(start+len(secret), len(text))
+		if strings.HasPrefix(secret, text[start:end]) && (!isWord || !isLetterAt(text, start-1) && !isLetterAt(text, end)) {
+			setAll(hidden[start:end])
 		}
 	}
 }
 
+func setAll(flags []bool) {
+	for i := range flags {
+		flags[i] = true
+	}
+}
+
+// Other scripts do not count: many put no space between words.
+const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 func isLetterAt(text string, index int) bool {
-	return index >= 0 && index < len(text) && unicode.IsLetter(rune(text[index]))
+	return index >= 0 && index < len(text) && strings.IndexByte(letters, text[index]) >= 0
 }
 
 // formsOf returns a secret as it stands in plain text, in Go's quotes, in JSON, and line by line.
@@ -68,8 +89,8 @@ func formsOf(secret string) []string {
 	if len(secret) < shortSecret {
 		return []string{quoted, "'" + secret + "'"}
 	}
-	encoded, _ := json.Marshal(secret) // A string always encodes.
-	forms := []string{secret, quoted[1 : len(quoted)-1], string(encoded[1 : len(encoded)-1])}
+	encoded := tree.JSON(secret)
+	forms := []string{secret, quoted[1 : len(quoted)-1], encoded[1 : len(encoded)-1]}
 	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); len(line) >= shortSecret && line != secret {
 			forms = append(forms, line)

@@ -19,6 +19,8 @@ func TestTextFromTheClusterLosesItsSecrets(t *testing.T) {
 				{"name": "OVERLAP", "value": "battery staple"},
 				{"name": "SHORT", "value": "on"},
 				{"name": "STAGE", "value": "prod"},
+				{"name": "PIN", "value": "s3cr3t"},
+				{"name": "SAMPLE", "value": "value"},
 				{"name": "KEY", "value": "first line\nsecond line\n"},
 				{"name": "REFERENCE", "valueFrom": {"secretKeyRef": {"name": "database"}}}
 			]}},
@@ -43,7 +45,13 @@ func TestTextFromTheClusterLosesItsSecrets(t *testing.T) {
 		{"a JDBC URL goes", "jdbc:postgresql://db?password=x: refused", "(hidden): refused"},
 		{"a ConfigMap's data goes", "key from-a-map", "key (hidden)"},
 		{"all of an extension goes", "eks exec 987654 private-name", "eks exec (hidden) (hidden)"},
-		{"any value that validation quotes goes", `spec.x: Invalid value: "a \"b\"": too long`, "spec.x: Invalid value: (hidden): too long"},
+		{"a value that validation quotes goes, even if a secret is part of its words", `spec.x: Invalid value: "a \"b\"": too long`, "spec.x: Invalid (hidden): (hidden): too long"},
+		{"a short secret goes next to other scripts and quotes", "密码prod无效 “prod”", "密码(hidden)无效 “(hidden)”"},
+		{"a short secret that is no word goes anywhere", `mysql -ps3cr3t "a\ns3cr3t"`, `mysql -p(hidden) "a\n(hidden)"`},
+		{"a quoted value goes if it was cut off", `Unsupported value: "abc`, "Unsupported (hidden): (hidden)"},
+		{"a quoted object or list goes", `Duplicate value: {"name":"a b"}, x[0]: Invalid value: ["a","b"]: no`, "Duplicate (hidden): (hidden), x[0]: Invalid (hidden): (hidden): no"},
+		{"so it does from an older server", `Duplicate value: map[string]interface {}{"name":"a", "port":1}`, "Duplicate (hidden): (hidden)"},
+		{"a value in the wrong format goes", `x in body must be of type byte: "abc"`, "x in body must be of type byte: (hidden)"},
 		{"what is no secret stays", "orders:1 needs the Secret database", "orders:1 needs the Secret database"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

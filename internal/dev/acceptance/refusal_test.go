@@ -1,0 +1,18 @@
+package acceptance
+
+import "testing"
+
+// The server takes no line break in base64, and its refusal quotes the value twice.
+func TestAValueInTheWrongFormatIsNotShown(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, providerBlock(shared.Kubeconfig)+profileBlock(shared.Namespace(t), "eu1", `
+		skip_validation = true
+		access_provider {
+		  name                       = "eks"
+		  server                     = "https://eu1"
+		  certificate_authority_data = sensitive("c2VjcmV0\nc2VjcmV0\n")
+		}`))
+	output := w.fails("apply", "-auto-approve")
+	contains(t, output, "must be of type byte: (hidden)")
+	lacks(t, output, "c2VjcmV0")
+}

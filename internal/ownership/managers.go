@@ -54,9 +54,13 @@ func FieldsOf(object Object) FieldSet {
 // Under returns the part of the set under a chain of keys, or nil.
 func (s FieldSet) Under(keys ...string) FieldSet {
 	for _, key := range keys {
-		s = tree.At[Object](Object(s), "f:"+key)
+		s = s.at("f:" + key)
 	}
 	return s
+}
+
+func (s FieldSet) at(element string) FieldSet {
+	return tree.At[Object](Object(s), element)
 }
 
 // Keys returns the keys that the set has fields under.
@@ -76,27 +80,36 @@ func (s FieldSet) Created() bool {
 	return s["."] != nil
 }
 
-// entries returns the part of the set for each entry of a keyed list, by the entry's index.
-func (s FieldSet) entries(list []any) map[int]FieldSet {
-	found := map[int]FieldSet{}
-	for element, inner := range s {
+// entries returns the index in a keyed list of each entry that the set has, by the
+// set's name for it, such as k:{"name":"http"}.
+func (s FieldSet) entries(list []any) map[string]int {
+	found, indexes := map[string]int{}, map[string]map[string]int{}
+	for element := range s {
 		var key Object
 		if text, ok := strings.CutPrefix(element, "k:"); !ok || json.Unmarshal([]byte(text), &key) != nil {
 			continue
 		}
-		index := slices.IndexFunc(list, func(entry any) bool {
-			for name, value := range key {
-				if !tree.Equal(tree.Get(entry, name), value) {
-					return false
-				}
+		names := slices.Sorted(maps.Keys(key))
+		by := strings.Join(names, ",")
+		if indexes[by] == nil {
+			indexes[by] = map[string]int{}
+			for i, entry := range slices.Backward(list) {
+				indexes[by][valuesOf(entry, names)] = i
 			}
-			return true
-		})
-		if index >= 0 {
-			found[index], _ = inner.(Object)
+		}
+		if index, ok := indexes[by][valuesOf(key, names)]; ok {
+			found[element] = index
 		}
 	}
 	return found
+}
+
+func valuesOf(entry any, names []string) string {
+	values := make([]any, len(names))
+	for i, name := range names {
+		values[i] = tree.Get(entry, name)
+	}
+	return tree.JSON(values)
 }
 
 // Changed returns the keys that lead to each field of the set that differs between two values.
@@ -106,12 +119,10 @@ func (s FieldSet) Changed(before, after any) [][]string {
 	}
 	if list, ok := before.([]any); ok {
 		afterList, _ := after.([]any)
-		was, is := s.entries(list), s.entries(afterList)
-		for index, entry := range was {
-			kept := slices.ContainsFunc(slices.Collect(maps.Keys(is)), func(other int) bool {
-				return entry.Changed(list[index], afterList[other]) == nil
-			})
-			if !kept {
+		indexesAfter := s.entries(afterList)
+		for element, index := range s.entries(list) {
+			other, kept := indexesAfter[element]
+			if !kept || s.at(element).Changed(list[index], afterList[other]) != nil {
 				return [][]string{nil}
 			}
 		}
@@ -169,11 +180,12 @@ func under(sets []FieldSet, key string) []FieldSet {
 	return inner
 }
 
+// entriesOf returns, by the index of an entry of a keyed list, the part of each set that is in it.
 func entriesOf(sets []FieldSet, list []any) map[int][]FieldSet {
 	all := map[int][]FieldSet{}
 	for _, set := range sets {
-		for index, entry := range set.entries(list) {
-			all[index] = append(all[index], entry)
+		for element, index := range set.entries(list) {
+			all[index] = append(all[index], set.at(element))
 		}
 	}
 	return all

@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,7 +103,7 @@ func (d *decoder) object(node *yaml.Node, depth int) map[string]any {
 		case isMerge(key):
 			merged = append(merged, mergeSources(pair[1])...)
 		case repeated:
-			d.report(pair[0], fmt.Sprintf("duplicate key %.80q", key.Value))
+			d.report(pair[0], "duplicate key "+tree.Quote(key.Value))
 		default:
 			d.keys = append(d.keys, key.Value)
 			object[key.Value] = d.value(pair[1], depth+1)

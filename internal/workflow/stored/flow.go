@@ -48,10 +48,10 @@ type converter struct {
 type scope struct {
 	// ignored is set where the value has no effect on a run, so that anything may be left out.
 	ignored bool
-	// essential is set in a state's name, without which the state cannot be stored.
-	essential bool
-	// joined is set in the keys that all states have, and inSwitch in the other keys of a switch state.
-	joined, inSwitch bool
+	// stateName is set in a state's name, which cannot be left out: the state needs it.
+	stateName bool
+	// common is set in the keys that all states have, and inSwitch in the other keys of a switch state.
+	common, inSwitch bool
 }
 
 func (c *converter) value(s *grammar.Shape, value any, in scope) (any, bool) {
@@ -145,8 +145,8 @@ func (c *converter) field(f *grammar.Field, value any, in scope) any {
 func (c *converter) scopeOf(holder *grammar.Shape, object map[string]any, f *grammar.Field, in scope) scope {
 	in.ignored = in.ignored || f.Is(grammar.Ignored) || c.Prebuilt && f.Shape.Item == grammar.Auth
 	if holder == grammar.State {
-		in.essential, in.joined = f.Name == "name", f.Is(grammar.Common)
-		in.inSwitch = !in.joined && object["type"] == "switch"
+		in.stateName, in.common = f.Name == "name", f.Is(grammar.Common)
+		in.inSwitch = !in.common && object["type"] == "switch"
 	}
 	return in
 }

@@ -84,13 +84,13 @@ func (n normalizer) value(s *grammar.Shape, value any) any {
 }
 
 func (n normalizer) object(s *grammar.Shape, object map[string]any) map[string]any {
-	spelled := make(map[string]any, len(object))
+	normalized := make(map[string]any, len(object))
 	for key, value := range object {
 		if value = n.entry(s, key, value); value != nil {
-			spelled[key] = value
+			normalized[key] = value
 		}
 	}
-	return spelled
+	return normalized
 }
 
 func (n normalizer) entry(s *grammar.Shape, key string, value any) any {

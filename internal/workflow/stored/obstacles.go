@@ -1,8 +1,6 @@
 package stored
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -26,7 +24,7 @@ const orGitOps = " In the gitops profile it works as written."
 // obstacle handles a value that the operator cannot take. Where a run does not depend on the
 // object's copy, it is left out. Elsewhere it is kept, and is an error.
 func (c *converter) obstacle(in scope, problem, advice string) (keep bool) {
-	if in.ignored || c.Prebuilt && !in.essential {
+	if in.ignored || c.Prebuilt && !in.stateName {
 		return false
 	}
 	c.findings = append(c.findings, finding.Finding{Name: OperatorCannotRead, Path: slices.Clone(c.path), Summary: problem, Detail: advice})
@@ -53,15 +51,15 @@ func (c *converter) admitUnstorable(value any, in scope) bool {
 // admitText finds the text that breaks the operator's encoding of a state, which joins
 // two JSON objects by replacing the first "}{".
 func (c *converter) admitText(text string, in scope) bool {
-	return !in.joined || !strings.Contains(text, "}{") ||
+	return !in.common || !strings.Contains(text, "}{") ||
 		c.obstacle(in, `contains "}{", which the operator cannot encode.`, "Put a space between the braces.")
 }
 
 // admitAuth finds oauth2, and the text that breaks the operator's encoding of an auth
 // definition, which tidies its JSON by cutting out the first of several strings.
 func (c *converter) admitAuth(auth map[string]any, in scope) bool {
-	encoded, _ := json.Marshal(auth) // a tree always encodes
-	isCut := func(cut string) bool { return bytes.Contains(encoded, []byte(cut)) }
+	encoded := tree.JSON(auth)
+	isCut := func(cut string) bool { return strings.Contains(encoded, cut) }
 	switch {
 	case auth["scheme"] == "oauth2":
 		return c.obstacle(in, "has the scheme oauth2, which the operator cannot encode.",

@@ -21,6 +21,7 @@ func JSON(value any) string {
 
 // ParseJSON reads one JSON value. With ErrRange it still returns the tree, with that number rounded.
 func ParseJSON(text string) (any, error) {
+	text = strings.TrimPrefix(text, "\ufeff") // file() keeps a byte order mark.
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	var value any

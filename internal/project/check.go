@@ -15,11 +15,12 @@ func (p *Project) Check() []finding.Finding {
 	var findings []finding.Finding
 	defined, ids := p.definedProperties(), p.flowsByID()
 	baseURLs := &baseURLCheck{project: p, defined: defined, checked: map[string]bool{}}
+	clientNames := &clientNameCheck{project: p, defined: defined, packages: map[string][]client{}}
 	for _, f := range p.flows {
 		if f != p.main {
 			findings = append(findings, f.atArgument(f.document.Check(check.Options{Target: check.SubFlow}))...)
 		}
-		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), p.checkCalls(f, baseURLs), checkSecrets(f, defined))
+		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), clientNames.check(f), p.checkCalls(f, baseURLs), checkSecrets(f, defined))
 		findings = append(findings, f.atArgument(f.document.Locate(own...))...)
 	}
 	findings = append(findings, p.findings...)

@@ -3,7 +3,6 @@ package project
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,7 +24,8 @@ func (c *baseURLCheck) check(f *flow, b *binding) []finding.Finding {
 	if !c.defined.complete || metadata.Unknown || tree.Get(metadata.Value, "configKey") != nil {
 		return nil
 	}
-	key, known := c.clientKey(f, b)
+	name, known := c.project.clientName(f, b, c.defined)
+	key := properties.Underscored(name)
 	if !known || c.checked[key] {
 		return nil
 	}
@@ -46,26 +46,6 @@ func (c *baseURLCheck) check(f *flow, b *binding) []finding.Finding {
 		"has no base URL: %s names no server, and %s is not set.", c.project.folder.display(b.spec.path), property).WithDetail(detail)}
 }
 
-// clientKey returns the KEY in quarkus.rest-client.KEY.url, which depends on a property that names a strategy.
-func (c *baseURLCheck) clientKey(f *flow, b *binding) (key string, known bool) {
-	const strategyProperty = "kogito.sw.operationIdStrategy"
-	strategy, id := strings.TrimSpace(c.defined.values[strategyProperty]), c.project.runtimeID(f)
-	name := path.Base(b.spec.path)
-	switch {
-	case strategy == "" && c.defined.has(strategyProperty), strings.Contains(strategy, "$"), strategy == "FUNCTION_NAME" && id == "":
-		return "", false
-	case b.alias != "":
-		name = b.alias
-	case strategy == "FULL_URI":
-		name = strings.TrimLeft(strings.TrimPrefix(b.uri, "classpath:"), "/")
-	case strategy == "FUNCTION_NAME":
-		name = id + "_" + b.function.Name.Value
-	case strategy == "SPEC_TITLE":
-		name = b.spec.root().Get("info", "title").Text()
-	}
-	return properties.Underscored(name), true
-}
-
 // isNoURL reports whether a property has a value that is surely no URL. An empty one may only be unknown yet.
 func (c *baseURLCheck) isNoURL(property string) bool {
 	value := strings.TrimSpace(c.defined.values[property])
@@ -79,7 +59,7 @@ func (c *baseURLCheck) isNoURL(property string) bool {
 func (c *baseURLCheck) mayHaveURL(key string) bool {
 	d := c.defined
 	return d.has("quarkus.rest-client."+key+".url") || d.has("quarkus.rest-client."+key+".uri") ||
-		d.has("quarkus.openapi-generator.codegen.spec."+key+".config-key") ||
+		d.has(generatorProperty(key, "config-key")) ||
 		d.hasAny(variableOf(key), "_MP_REST_URL") ||
 		// A client may also be configured by the name of its generated class.
 		d.hasAny("ORG_KIE_KOGITO_OPENAPI_", "_URL") || d.hasAny("QUARKUS_REST_CLIENT_ORG_KIE_KOGITO_OPENAPI_", "_URL")

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -67,6 +68,9 @@ func (p *Project) unknownSubFlow(f *flow, ref model.Text, ids []string) finding.
 		if isNamedAfter(other.path, ref.Value) && p.runtimeID(other) != "" {
 			hint = tree.DidYouMean(p.runtimeID(other))
 		}
+	}
+	if stray := p.strays[ref.Value]; stray != "" {
+		hint = fmt.Sprintf(" %s has that id, but is not deployed from there. Move it to subflows/.", p.folder.display(stray))
 	}
 	return errorAt(ref.Path, subFlowUnknown, "%q is not the id of any workflow in the project.%s", ref.Value, hint).
 		WithDetail("A sub-flow is a *.sw.yaml or *.sw.json file in subflows/, known by the id in it. It is never another SonataFlow resource.")

@@ -38,15 +38,15 @@ func inGitOps(c *Config) { c.Profile = GitOps }
 
 const (
 	packing        = "subflows/packing.sw.yaml"
+	packingJSON    = `{"id":"packing","start":"Pack","states":[{"data":{},"end":true,"name":"Pack","type":"inject"}]}`
 	aliasedPacking = "id: packing\nstart: &first Pack\nstates: [{name: *first, type: inject, data: {}, end: true}]\n"
 )
 
 func TestASubFlowIsDeployedSoThatTheRuntimeReadsItAlike(t *testing.T) {
-	const want = `{"id":"packing","start":"Pack","states":[{"data":{},"end":true,"name":"Pack","type":"inject"}]}`
-	for name, text := range map[string]string{packing: aliasedPacking, "subflows/packing.sw.json": strings.Replace(want, "}]}", "},]}", 1)} {
+	for name, text := range map[string]string{packing: aliasedPacking, "subflows/packing.sw.json": strings.Replace(packingJSON, "}]}", "},]}", 1)} {
 		p := mustLoad(t, preview(orders().without(packing).with(name, text).write(t)))
 		expect(t, p.Check())
-		if got := deployed(t, p, name); got != want {
+		if got := deployed(t, p, name); got != packingJSON {
 			t.Errorf("%s is deployed as %s", name, got)
 		}
 	}
@@ -54,35 +54,42 @@ func TestASubFlowIsDeployedSoThatTheRuntimeReadsItAlike(t *testing.T) {
 
 func TestFileChecks(t *testing.T) {
 	schema := func(text string) files { return orders().with("schemas/order.json", text) }
+	inJSON := func(mark string) files {
+		return orders().without(packing).with("subflows/packing.sw.json", mark+packingJSON)
+	}
 	output := orders().flow("functions:", "extensions:\n  - {extensionid: workflow-output-schema, outputSchema: schemas/out.json}\nfunctions:")
 	alias := func(definitions string) files {
 		return orders().flow("specs/stock.yaml#", "stock#").flow("functions:", "extensions:\n  - {extensionid: workflow-uri-definitions, "+definitions+"}\nfunctions:")
 	}
 	runChecks(t, map[string]checkCase{
-		"a misspelt file":           finds(orders().flow("stock.yaml", "stock.yml"), `error file-missing: orders.sw.yaml line 6…Did you mean "specs/stock.yaml"?`),
-		"an uncalled function":      finds(orders().flow("functions:\n", "functions:\n  - {name: f, operation: specs/gone.json#f}\n"), "error file-missing: orders.sw.yaml line 5"),
-		"a missing schema":          finds(orders().without("schemas/order.json"), `error file-missing: orders.sw.yaml line 3…"schemas/order.json"`).when(inGitOps),
-		"the resource's own files":  silent(orders().without("schemas/order.json").without("subflows/packing.sw.yaml")).when(func(c *Config) { c.MoreFiles = true }),
-		"letter case of a file":     finds(orders().flow("stock.yaml", "Stock.yaml"), `error file-letter-case: …"specs/stock.yaml"`),
-		"letter case of a folder":   finds(orders().flow("specs/", "Specs/"), "error file-letter-case").when(inGitOps),
-		"a folder for a file":       finds(orders().flow("specs/stock.yaml", "specs"), "error file-unreadable: …is not a file"),
-		"a URL":                     silent(orders().flow("specs/stock.yaml#reserve", "https://stock.invalid/api.yaml#any")),
-		"a file URI":                finds(orders().flow("specs/stock", "file://specs/stock"), "error file-missing: …on the machine that builds"),
-		"a file URI in an image":    silent(orders().flow("specs/stock", "file://specs/stock")).when(inGitOps),
-		"a misspelt scheme":         finds(orders().flow("specs/stock", "claspath:specs/stock"), `error file-missing: …Did you mean "classpath"?`).when(inGitOps),
-		"an alias in an image":      finds(orders().with(packing, aliasedPacking), "error alias-unexpanded: subflows/packing.sw.yaml line 3").when(inGitOps),
-		"YAML for JSON in an image": finds(orders().without(packing).with("subflows/packing.sw.json", aliasedPacking), "error file-unreadable: subflows/packing.sw.json line 1: not valid JSON").when(inGitOps),
-		"a sub-flow with no id":     finds(orders().with("subflows/other.sw.yaml", strings.TrimPrefix(aliasedPacking, "id: packing\n")), "error id-missing: subflows/other.sw.yaml"),
-		"broken YAML":               finds(orders().spec("paths:", "paths: a: b"), "error file-unreadable: specs/stock.yaml line 3: not valid YAML"),
-		"an empty specification":    finds(orders().with("specs/stock.yaml", ""), "error file-unreadable: specs/stock.yaml is empty"),
-		"no specification":          finds(orders().with("specs/stock.yaml", "a: 1"), "error file-unreadable: …is no OpenAPI specification"),
-		"a broken file not in use":  silent(orders().with("specs/draft.yaml", "a: b: c")),
-		"a repeated key":            silent(orders().spec("info:", "info: {}\ninfo:")),
-		"a schema in YAML":          finds(schema("type: object"), "error file-unreadable: schemas/order.json line 1: not valid JSON"),
-		"a trailing comma":          finds(schema("{\n\"a\": 1,\n}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
-		"a list for a schema":       finds(schema("[]"), "error file-unreadable: schemas/order.json is not a JSON object"),
-		"broken JSON":               finds(schema("{\n\"a\": 1\n\"b\": 2}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
-		"a stray brace after JSON":  silent(schema("{}\n}")),
+		"a misspelt file":                    finds(orders().flow("stock.yaml", "stock.yml"), `error file-missing: orders.sw.yaml line 6…Did you mean "specs/stock.yaml"?`),
+		"an uncalled function":               finds(orders().flow("functions:\n", "functions:\n  - {name: f, operation: specs/gone.json#f}\n"), "error file-missing: orders.sw.yaml line 5"),
+		"a missing schema":                   finds(orders().without("schemas/order.json"), `error file-missing: orders.sw.yaml line 3…"schemas/order.json"`).when(inGitOps),
+		"the resource's own files":           silent(orders().without("schemas/order.json").without("subflows/packing.sw.yaml")).when(func(c *Config) { c.MoreFiles = true }),
+		"letter case of a file":              finds(orders().flow("stock.yaml", "Stock.yaml"), `error file-letter-case: …"specs/stock.yaml"`),
+		"letter case of a folder":            finds(orders().flow("specs/", "Specs/"), "error file-letter-case").when(inGitOps),
+		"a folder for a file":                finds(orders().flow("specs/stock.yaml", "specs"), "error file-unreadable: …is not a file"),
+		"a URL":                              silent(orders().flow("specs/stock.yaml#reserve", "https://stock.invalid/api.yaml#any")),
+		"a file URI":                         finds(orders().flow("specs/stock", "file://specs/stock"), "error file-missing: …on the machine that builds"),
+		"a file URI in an image":             silent(orders().flow("specs/stock", "file://specs/stock")).when(inGitOps),
+		"a misspelt scheme":                  finds(orders().flow("specs/stock", "claspath:specs/stock"), `error file-missing: …Did you mean "classpath"?`).when(inGitOps),
+		"an alias in an image":               finds(orders().with(packing, aliasedPacking), "error alias-unexpanded: subflows/packing.sw.yaml line 3").when(inGitOps),
+		"YAML for JSON in an image":          finds(orders().without(packing).with("subflows/packing.sw.json", aliasedPacking), "error file-unreadable: subflows/packing.sw.json line 1: not valid JSON").when(inGitOps),
+		"a marked JSON workflow in an image": finds(inJSON("\ufeff"), "error file-unreadable: subflows/packing.sw.json begins with a byte order mark").when(inGitOps),
+		"a marked JSON workflow":             silent(inJSON("\ufeff")),
+		"a marked YAML workflow in an image": silent(orders().with(packing, "\ufeff"+packingFlow)).when(inGitOps),
+		"a UTF-16 workflow in an image":      finds(orders().with(packing, asUTF16(packingFlow)), "error file-unreadable: …byte order mark").when(inGitOps),
+		"a sub-flow with no id":              finds(orders().with("subflows/other.sw.yaml", strings.TrimPrefix(aliasedPacking, "id: packing\n")), "error id-missing: subflows/other.sw.yaml"),
+		"broken YAML":                        finds(orders().spec("paths:", "paths: a: b"), "error file-unreadable: specs/stock.yaml line 3: not valid YAML"),
+		"an empty specification":             finds(orders().with("specs/stock.yaml", ""), "error file-unreadable: specs/stock.yaml is empty"),
+		"no specification":                   finds(orders().with("specs/stock.yaml", "a: 1"), "error file-unreadable: …is no OpenAPI specification"),
+		"a broken file not in use":           silent(orders().with("specs/draft.yaml", "a: b: c")),
+		"a repeated key":                     silent(orders().spec("info:", "info: {}\ninfo:")),
+		"a schema in YAML":                   finds(schema("type: object"), "error file-unreadable: schemas/order.json line 1: not valid JSON"),
+		"a trailing comma":                   finds(schema("{\n\"a\": 1,\n}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
+		"a list for a schema":                finds(schema("[]"), "error file-unreadable: schemas/order.json is not a JSON object"),
+		"broken JSON":                        finds(schema("{\n\"a\": 1\n\"b\": 2}"), "error file-unreadable: schemas/order.json line 3: not valid JSON"),
+		"a stray brace after JSON":           silent(schema("{}\n}")),
 
 		"a dangling $ref":         finds(orders().spec(`schemas/Address"`, `schemas/Adxress"`), `error ref-dangling: specs/stock.yaml line 30: …Did you mean "Address"?`),
 		"a $ref to no file":       finds(orders().spec("#/components/schemas/Address", "parts.yaml#/Address"), "error file-missing: specs/stock.yaml line 30"),
@@ -156,20 +163,52 @@ func TestCallChecks(t *testing.T) {
 	})
 }
 
+func TestClientNameChecks(t *testing.T) {
+	another := strings.Replace(stockSpec, "Stock API", "Another API", 1)
+	also := func(operation string) files {
+		return orders().flow("states:", "  - {name: other, operation: '"+operation+"'}\nstates:")
+	}
+	beside := func(name, spec string) files { return also(name+"#reserve").with(name, spec) }
+	set := func(name, value string) func(*Config) {
+		return func(c *Config) {
+			c.Properties = map[string]string{name: value, "quarkus.rest-client.orders_reserve.url": "http://stock"}
+		}
+	}
+	runChecks(t, map[string]checkCase{
+		"one name in two folders":   finds(beside("specs/eu/stock.yaml", another), `error spec-names-collide: orders.sw.yaml line 7…the function "reserve"…"stock.yaml"`),
+		"one name behind a URL":     finds(also("https://user:hunter2@eu.invalid/stock.yaml?v=2#reserve"), `error spec-names-collide: …the same name "stock.yaml"`),
+		"a copy":                    silent(beside("specs/eu/stock.yaml", stockSpec)),
+		"one file twice":            silent(also("classpath:specs/stock.yaml#reserve")),
+		"another strategy":          silent(beside("specs/eu/stock.yaml", another)).when(set("kogito.sw.operationIdStrategy", "FUNCTION_NAME")),
+		"a strategy out of sight":   silent(beside("specs/eu/stock.yaml", another)).when(func(c *Config) { c.MoreProperties = true }),
+		"the same letters":          finds(beside("specs/Stock-2.json", another), `error spec-names-collide: …"Stock-2.json", whose Java classes replace those of "stock.yaml"`),
+		"other letters":             silent(beside("specs/stock-v2.yaml", another)),
+		"other tags":                silent(beside("specs/stock2.yaml", strings.ReplaceAll(another, "      operationId:", "      tags: [eu]\n      operationId:"))),
+		"a package of its own":      silent(beside("specs/stock2.yaml", another)).when(set("quarkus.openapi-generator.codegen.spec.stock2_yaml.base-package", "shop.eu")),
+		"the same letters at a URL": silent(also("https://eu.invalid/stock2.yaml#reserve")),
+		"no letter":                 finds(beside("specs/_1.yaml", another), `error spec-name-unusable: …"_1.yaml"`),
+		"a digit first":             finds(beside("specs/01-eu.yaml", another), `error spec-name-unusable: …"01-eu.yaml"`),
+	})
+}
+
 func TestSubFlowChecks(t *testing.T) {
-	const packing = "subflows/packing.sw.yaml"
+	stray := orders().moved(packing, "flows/shared/packing.sw.yaml")
 	calling := orders().with(packing, strings.NewReplacer("id: orders", "id: packing", "      - subFlowRef: packing\n", "").Replace(ordersFlow))
 	runChecks(t, map[string]checkCase{
-		"a misspelt id":         finds(orders().flow("Ref: packing", "Ref: pakcing"), `error subflow-unknown: orders.sw.yaml line 17…Did you mean "packing"?`),
-		"the file's name":       finds(orders().replaced(packing, "id: packing", "id: boxes"), `error subflow-unknown: …Did you mean "boxes"?`),
-		"any name and folder":   silent(orders().moved(packing, "subflows/more/to pack.sw.yml")),
-		"a repeated id":         finds(orders().with("subflows/second.sw.yaml", packingFlow), "error id-repeated: subflows/second.sw.yaml line 1…subflows/packing.sw.yaml"),
-		"the resource's name":   finds(orders(), "error id-repeated: …the main workflow").when(func(c *Config) { c.Name = "packing" }),
-		"an id that is unused":  silent(orders().flow("id: orders", "id: packing")),
-		"the id in an image":    finds(orders().flow("id: orders", "id: packing"), "error id-repeated").when(inGitOps),
-		"a mistake inside":      finds(orders().replaced(packing, "end: true", "transition: Nowhere"), `error …: subflows/packing.sw.yaml line 8, state "Pack"…Nowhere`),
-		"files from the root":   finds(calling.replaced(packing, "sku: .sku", "priority: 1"), "error path-parameter-missing: subflows/packing.sw.yaml line 13"),
-		"files beside it first": finds(calling.with("subflows/specs/stock.yaml", "openapi: 3.0.3"), "error operation-unknown: …subflows/specs/stock.yaml"),
+		"a misspelt id":               finds(orders().flow("Ref: packing", "Ref: pakcing"), `error subflow-unknown: orders.sw.yaml line 17…Did you mean "packing"?`),
+		"the file's name":             finds(orders().replaced(packing, "id: packing", "id: boxes"), `error subflow-unknown: …Did you mean "boxes"?`),
+		"any name and folder":         silent(orders().moved(packing, "subflows/more/to pack.sw.yml")),
+		"another folder":              finds(stray, "error subflow-unknown: …flows/shared/packing.sw.yaml has that id…Move it to subflows/"),
+		"another folder of an image":  silent(stray.with("flows/draft.sw.yaml", "id: draft").with("old/flows/of/packing.sw.yaml", packingFlow)).when(inGitOps),
+		"a mistake in another folder": finds(stray.replaced("flows/shared/packing.sw.yaml", "end: true", "transition: Nowhere"), "error …: flows/shared/packing.sw.yaml line 8").when(inGitOps),
+		"a hidden folder of an image": finds(orders().moved(packing, ".old/packing.sw.yaml"), "error subflow-unknown").when(inGitOps),
+		"a repeated id":               finds(orders().with("subflows/second.sw.yaml", packingFlow), "error id-repeated: subflows/second.sw.yaml line 1…subflows/packing.sw.yaml"),
+		"the resource's name":         finds(orders(), "error id-repeated: …the main workflow").when(func(c *Config) { c.Name = "packing" }),
+		"an id that is unused":        silent(orders().flow("id: orders", "id: packing")),
+		"the id in an image":          finds(orders().flow("id: orders", "id: packing"), "error id-repeated").when(inGitOps),
+		"a mistake inside":            finds(orders().replaced(packing, "end: true", "transition: Nowhere"), `error …: subflows/packing.sw.yaml line 8, state "Pack"…Nowhere`),
+		"files from the root":         finds(calling.replaced(packing, "sku: .sku", "priority: 1"), "error path-parameter-missing: subflows/packing.sw.yaml line 13"),
+		"files beside it first":       finds(calling.with("subflows/specs/stock.yaml", "openapi: 3.0.3"), "error spec-names-collide", "error operation-unknown: …subflows/specs/stock.yaml"),
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -24,7 +23,10 @@ var contents sync.Map
 
 // content is a file's text, and what is derived from it when first asked for.
 type content struct {
-	text  string
+	text string
+	// hasBOM and isUTF16 say how the file was saved.
+	hasBOM, isUTF16 bool
+
 	parse func() (*document.Node, *finding.Finding)
 	load  func() (*workflow.Document, []finding.Finding)
 	// linked lists the other files that its $refs name.
@@ -41,7 +43,7 @@ func newContent(text string) *content {
 
 // content returns what a file holds now.
 func (f *folder) content(name string) (*content, error) {
-	if path.Base(name) == secretsFile || f.isSameFile(name, secretsFile) {
+	if f.holdsSecrets(name) {
 		return nil, errors.New("holds secrets, which go nowhere but in the Secret")
 	}
 	raw, err := f.read(name)
@@ -50,7 +52,9 @@ func (f *folder) content(name string) (*content, error) {
 	}
 	once, _ := contents.LoadOrStore(raw, sync.OnceValues(func() (*content, error) {
 		text, err := decode(raw)
-		return newContent(text), err
+		c := newContent(text)
+		c.hasBOM, c.isUTF16 = strings.HasPrefix(raw, "\ufeff"), strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff")
+		return c, err
 	}))
 	return once.(func() (*content, error))()
 }

@@ -28,6 +28,9 @@ const (
 	refDangling     = "ref-dangling"
 	aliasUnexpanded = "alias-unexpanded"
 
+	specNameUnusable = "spec-name-unusable"
+	specNamesCollide = "spec-names-collide"
+
 	operationUnknown     = "operation-unknown"
 	pathParameterMissing = "path-parameter-missing"
 	parameterMissing     = "parameter-missing"
@@ -50,6 +53,7 @@ const (
 func FindingNames() []string {
 	return []string{
 		fileMissing, fileLetterCase, fileOutside, fileUnreadable, refDangling, aliasUnexpanded,
+		specNameUnusable, specNamesCollide,
 		operationUnknown, pathParameterMissing, parameterMissing, argumentDropped, argumentUnderBody, argumentType,
 		subFlowUnknown, idMissing, idRepeated,
 		baseURLMissing, secretUndefined, placeholderUndefined, propertyOverridden, propertiesFileIgnored,

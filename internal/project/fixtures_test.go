@@ -1,12 +1,14 @@
 package project
 
 import (
+	"encoding/binary"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 )
@@ -214,4 +216,9 @@ func deployed(t testing.TB, p *Project, path string) string {
 
 func sortedKeys(object map[string]any) string {
 	return strings.Join(slices.Sorted(maps.Keys(object)), " ")
+}
+
+func asUTF16(text string) string {
+	encoded, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))
+	return string(encoded)
 }

@@ -50,11 +50,17 @@ func (f *folder) isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// isSameFile reports whether two names lead to one file, as by a link.
-func (f *folder) isSameFile(a, b string) bool {
-	infoA, errA := f.stat(a)
-	infoB, errB := f.stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// holdsSecrets reports whether a name leads to secret.properties, also by a link.
+func (f *folder) holdsSecrets(name string) bool {
+	if path.Base(name) == secretsFile {
+		return true
+	}
+	if found, _ := f.find(secretsFile); found == "" {
+		return false
+	}
+	info, err := f.stat(name)
+	secrets, secretsErr := f.stat(secretsFile)
+	return err == nil && secretsErr == nil && os.SameFile(info, secrets)
 }
 
 // describe words an error of the file system to follow the file's name.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/document"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 )
@@ -29,10 +31,12 @@ type operations struct {
 	unnamed []*operation
 	// unresolved are the path items whose $ref leads to a URL, or nowhere.
 	unresolved []value
+	// tags has each operation's first tag, or "" for one with none.
+	tags sets.Set[string]
 }
 
 func indexOperations(spec *file) *operations {
-	index := &operations{byID: map[string]*operation{}}
+	index := &operations{byID: map[string]*operation{}, tags: sets.New[string]()}
 	for _, member := range spec.root().Get("paths").Items() {
 		item := value{spec, member}.resolved()
 		if item.Node == nil {
@@ -43,6 +47,7 @@ func indexOperations(spec *file) *operations {
 				continue
 			}
 			found := &operation{item.get(method), item, member.Key()}
+			index.tags.Insert(found.Get("tags", "0").Text())
 			if id := found.Get("operationId").Text(); id == "" {
 				index.unnamed = append(index.unnamed, found)
 			} else if index.byID[id] == nil {

@@ -73,9 +73,10 @@ type Project struct {
 	folder  *folder            // nil if there is none, and closed once loaded
 	entries []properties.Entry // of application.properties, less those that are overridden
 	main    *flow
-	flows   []*flow          // main, and then its sub-flows
-	files   map[string]*file // those to deploy, by path
-	walk    document.Walk    // over the $refs of all files, so that each is followed once
+	flows   []*flow           // main, and then its sub-flows
+	files   map[string]*file  // those to deploy, by path
+	strays  map[string]string // the paths, by id, of workflows that are not deployed. Nil until a sub-flow is missed.
+	walk    document.Walk     // over the $refs of all files, so that each is followed once
 
 	refusals []finding.Finding // why it cannot be deployed
 	findings []finding.Finding // what Load has found in specifications and schemas, for Check to report
@@ -116,6 +117,7 @@ func (p *Project) read() {
 	}
 	p.FilesUnknown = tree.IsUnknown(p.config.Flow) || p.config.Name == "" || p.config.Profile == ""
 	p.readConventionalFolders()
+	p.readStraySubFlows()
 	for _, flow := range p.flows {
 		p.followReferences(flow)
 	}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
@@ -207,10 +205,7 @@ func TestAFolderIsTheSameHoweverItWasSaved(t *testing.T) {
 		"as it is": func(text string) string { return text },
 		"CRLF":     func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
 		"BOM":      func(text string) string { return "\ufeff" + text },
-		"UTF-16": func(text string) string {
-			encoded, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))
-			return string(encoded)
-		},
+		"UTF-16":   asUTF16,
 	} {
 		saved := files{}
 		for path, text := range project {

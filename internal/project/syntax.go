@@ -20,3 +20,12 @@ func (p *Project) misreading(f *flow, text string) *finding.Finding {
 	}
 	return nil
 }
+
+// misencoding is misreading for a file's bytes. The runtime takes them for UTF-8, and only its YAML parser skips a byte order mark.
+func (p *Project) misencoding(name string, c *content) *finding.Finding {
+	if c.isUTF16 || c.hasBOM && path.Ext(name) == ".json" {
+		return new(p.inFile(name, finding.Finding{Summary: "begins with a byte order mark, with which the runtime cannot read it."}).Named(fileUnreadable).
+			WithDetail("The image has this file as it is written. Save it as UTF-8 with no byte order mark."))
+	}
+	return nil
+}

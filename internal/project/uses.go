@@ -49,6 +49,9 @@ func (p *Project) followReferences(f *flow) {
 		if b.spec != nil && p.folder.pastLimit == nil {
 			p.bind(f, b)
 		}
+		if isRemote := strings.HasPrefix(b.uri, "http") && isElsewhere(b.uri); f.bindings[b.function] != nil || isRemote && b.function.Type.Value == model.RESTFunction {
+			f.clients = append(f.clients, b)
+		}
 	}
 }
 

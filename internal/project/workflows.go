@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -22,6 +23,8 @@ type flow struct {
 	model    *model.Workflow
 	// bindings are those of its OpenAPI functions whose specification could be read.
 	bindings map[*model.Function]*binding
+	// clients are those too, and the ones whose specification is behind a URL, in the workflow's order.
+	clients []*binding
 	// broken are the findings about the files that it names.
 	broken []finding.Finding
 }
@@ -79,7 +82,7 @@ func (p *Project) flowFromFile(name string, content *content) *flow {
 	document, problems := content.load()
 	f := p.newFlow(name, p.folder.display(name), document, problems)
 	if f != nil && p.config.Profile == GitOps {
-		if misread := p.misreading(f, content.text); misread != nil {
+		if misread := cmp.Or(p.misencoding(name, content), p.misreading(f, content.text)); misread != nil {
 			p.findings = append(p.findings, *misread)
 		}
 	}
@@ -139,24 +142,6 @@ func (f *flow) atArgument(findings []finding.Finding) []finding.Finding {
 		findings[i].Path = tree.PathOf(argument)
 	}
 	return findings
-}
-
-// addSubFlow loads a workflow file below the root. The runtime takes each, wherever it stands.
-func (p *Project) addSubFlow(f *file) {
-	f.used = true
-	subFlow := p.flowFromFile(f.path, f.content)
-	if subFlow == nil {
-		return
-	}
-	p.flows = append(p.flows, subFlow)
-	// This text has the files inlined that stand for definitions. The runtime would look for those on the JVM's class path.
-	text := subFlow.document.Text()
-	if p.misreading(subFlow, text) != nil {
-		text = subFlow.document.JSON() // Either parser reads that.
-	}
-	if text != f.text {
-		f.content = newContent(text)
-	}
 }
 
 // HasTimer reports whether a run of the workflow or of a sub-flow may set a timer. See model.Workflow.HasTimer.

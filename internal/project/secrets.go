@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
@@ -44,14 +45,18 @@ func (p *Project) readSecrets() {
 func (p *Project) declaredSecrets() []Secret {
 	var all []Secret
 	_, entries, _ := p.readEntries(secretsFile)
-	for _, entry := range entries {
-		// The lines of a pasted key would otherwise become names, which are not kept secret. Its last may end in ==.
-		if !entry.Assigned || entry.Value == "=" || !isSecretName(entry.Key) {
+	for i, entry := range entries {
+		// The lines of a pasted key would otherwise become names, which are not kept secret. Its last may end in = or ==.
+		switch {
+		case !entry.Assigned || entry.Value == "=" || !isSecretName(entry.Key):
 			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "is not of the form name=value.").WithDetail(
 				secretNameRule+` In a value of several lines, end each but the last with \n\`))
-			continue
+		case i > 0 && mayEndBase64(entries[i-1], entry):
+			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "looks like the end of the Base64 value in the line before it.").WithDetail(
+				"Join the two lines. If this one is a name with an empty value, put an empty line before it."))
+		default:
+			all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})
 		}
-		all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.config.Secrets)) {
 		if !isSecretName(name) {
@@ -61,6 +66,13 @@ func (p *Project) declaredSecrets() []Secret {
 		all = append(all, Secret{Name: name, Value: p.config.Secrets[name]})
 	}
 	return all
+}
+
+// mayEndBase64 reports whether a line such as "dGFpbCE=" completes the value on the line before it to a key or a token.
+func mayEndBase64(before, entry properties.Entry) bool {
+	const shortestKey = 16 // bytes
+	decoded, err := base64.StdEncoding.Strict().DecodeString(before.Value + entry.Key + "=")
+	return entry.Value == "" && entry.Line == before.LastLine+1 && err == nil && len(decoded) >= shortestKey
 }
 
 const secretNameRule = `A name starts with a letter, _ or %, and goes on with letters from a to z, digits and . - _ , / " [ ].`

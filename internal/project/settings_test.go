@@ -36,11 +36,22 @@ func TestABrokenSecretIsNeverQuoted(t *testing.T) {
 		"a=1\nb=hunter2\\u12":                     2,
 		"a=hunter2\xff":                           1,
 		"a=1\nhunter2+/x==":                       2,
+		"a=c2VjcmV0c2VjcmV0c2Vj\nhunter2AAAA=":    2,
+		"a=\nhunter2c2VjcmV0c2VjcmV0c2Vk=":        2,
 	} {
 		_, refusals := Load(preview(orders().with("secret.properties", text).write(t)))
 		expect(t, refusals, fmt.Sprintf("secret.properties…line %d", line))
 		if all := fmt.Sprint(refusals); strings.Contains(all, "hunter2") {
 			t.Errorf("the secret is in %s", all)
+		}
+	}
+}
+
+func TestAPlaceholderMayFollowAKey(t *testing.T) {
+	const key = "a=c2VjcmV0c2VjcmV0c2Vj\n"
+	for _, text := range []string{key + "password=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {
+		if p := mustLoad(t, preview(orders().with("secret.properties", text).write(t))); len(p.Secrets) != 2 {
+			t.Errorf("%q has %d secrets", text, len(p.Secrets))
 		}
 	}
 }

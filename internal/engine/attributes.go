@@ -40,6 +40,9 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, kind.ChecksField, timeouts}, managed(k, fieldsOf(outputs(k))))
 	if k.Project != nil {
 		fields = append(fields, k.Project.Fields...)
+		// For ignoresAllChanges. With no description, the manual lists it as read-only, which Validate holds it to.
+		id := slices.IndexFunc(fields, func(field kind.Field) bool { return field.Name == idAttribute })
+		fields[id] = kind.Field{Name: idAttribute, Role: kind.Defaulted}
 	}
 	if k.Waiting != nil {
 		fields = append(fields, kind.Field{

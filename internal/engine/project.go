@@ -18,6 +18,14 @@ func anyProjectContent(k *kind.Kind, test func(kind.Field) bool) bool {
 	})
 }
 
+// ignoresAllChanges reports whether a resource has ignore_changes = all, which Terraform cannot apply to
+// a project's files. It then passes the prior state for the configuration, with the id, which no user may set.
+func ignoresAllChanges(k *kind.Kind, prior, config State) bool {
+	return config[idAttribute] != nil && !slices.ContainsFunc(ResourceFields(k), func(field kind.Field) bool {
+		return field.Role != kind.Computed && !tree.Equal(prior[field.Name], config[field.Name])
+	})
+}
+
 // planProject adds the attributes of a project that are not planned as configured to set.
 func planProject(k *kind.Kind, project kind.Project, prior Instance, config, set State) {
 	if k.Project == nil {

@@ -46,6 +46,7 @@ func TestValidateChecksObjectsWithNoCluster(t *testing.T) {
 		}`)+
 		workflowBlock("default", "blocks", hello, `
 		profile = "gitop"
+		id      = "default/blocks"
 		persistence {
 		  postgresql {
 		    jdbc_url = "jdbc:postgresql://db"
@@ -89,6 +90,7 @@ func TestValidateChecksObjectsWithNoCluster(t *testing.T) {
 		`error: blocks: profile must be one of dev, preview, gitops. Did you mean "gitops"?`,
 		`error: blocks: persistence.postgresql takes only one of jdbc_url, service_ref`,
 		`error: blocks: persistence.postgresql.secret_ref is required`,
+		`error: blocks: id is computed and cannot be set`,
 		`error: blocks: timeouts.create must be a positive duration`,
 		`error: meta: namespace is not valid`,
 		`error: meta: labels["a b"] is not a valid key`,

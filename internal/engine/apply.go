@@ -22,7 +22,7 @@ const taintAdvice = "The object is in state and tainted, so the next apply repla
 
 // begin starts an operation that changes the cluster. It fails r if there can be none.
 func (e *Engine) begin(ctx context.Context, r *report, state State, operation string) (context.Context, context.CancelFunc) {
-	e.noDryRun.Store(true)
+	e.applying.Store(true)
 	if e.Client == nil {
 		r.fail(operation, errPending)
 	}

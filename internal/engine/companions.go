@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
-	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -161,18 +160,6 @@ func companionErrors(err error) []*companion.Error {
 	return all
 }
 
-// placeholderWarnings tells a replacement under another name that the values which others have put into the Secret stay behind.
-func placeholderWarnings(k *kind.Kind, prior Instance, planned State) []finding.Finding {
-	keys := companion.Placeholders(prior.Private.Companions)
-	if keys == nil || k.Ref(prior.State) == k.Ref(planned) {
-		return nil
-	}
-	return about(subject(k, prior.State), []finding.Finding{{
-		Warning: true, Summary: "the replacement gets a new Secret, with no value for " + strings.Join(keys, ", "),
-		Detail: "If somebody has given them values, the old Secret keeps those. Copy them into the new one, and then delete it.",
-	}})
-}
-
 // kubectlName returns the arguments with which kubectl finds a companion.
 func kubectlName(owner cluster.Ref, slot companion.Slot, name string) string {
 	return fmt.Sprintf("--namespace %s %s %s", owner.Namespace, strings.ToLower(slot.Kind()), name)
@@ -180,14 +167,14 @@ func kubectlName(owner cluster.Ref, slot companion.Slot, name string) string {
 
 func (r *report) handOverAdvice(taken *companion.Error) string {
 	object := kubectlName(r.ref, taken.Slot, taken.Name)
-	handOver := fmt.Sprintf("kubectl annotate --overwrite %s %s=%s", object, companion.OwnerAnnotation, r.ref.Name)
+	handOver := fmt.Sprintf("kubectl annotate --overwrite %s %s=%s %s-", object, companion.OwnerAnnotation, r.ref.Name, companion.RevisionAnnotation)
 	if !taken.OwnerIsNew {
 		return "The provider never overwrites an object unasked. Make sure that the project has all of it that you need, " +
 			"and that nothing else manages it. Then hand it over:\n\n  " + handOver
 	}
 	wayOut := "delete it:\n\n  kubectl delete " + object
 	if taken.Slot.IsSecret {
-		wayOut = "hand it over. The values that the project does not set stay:\n\n  " + handOver + " " + companion.RevisionAnnotation + "-"
+		wayOut = "hand it over. The values that the project does not set stay:\n\n  " + handOver
 	}
 	return fmt.Sprintf("If nothing uses it, as after an apply that was killed, %s\n\nOtherwise another apply may just have created the %s. %s",
 		wayOut, r.kind.Name, importAdvice(r.kind, r.ref))

@@ -17,8 +17,9 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/ownership"
 )
 
+// mayDryRun is false during an apply, where the real write follows each plan at once and passes the same checks.
 func (e *Engine) mayDryRun() bool {
-	return e.Client != nil && !e.noDryRun.Load()
+	return e.Client != nil && !e.applying.Load() && !e.unreachable.Load()
 }
 
 func (e *Engine) tryCreate(ctx context.Context, k *kind.Kind, planned State, project kind.Project) []finding.Finding {
@@ -117,7 +118,7 @@ func (e *Engine) reportDryRun(r *report, action string, err error) {
 	case err == nil, cluster.IsDenied(err), cluster.IsGone(err), errors.Is(err, cluster.ErrNoNamespace):
 	case cluster.IsRefusal(err):
 		r.fail(action, err)
-	case unreachable && e.noDryRun.Swap(true):
+	case unreachable && e.unreachable.Swap(true):
 		// Another resource has said so.
 	default:
 		cause, detail := r.explain(err)

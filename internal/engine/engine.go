@@ -40,9 +40,8 @@ type Engine struct {
 	hostPause   sync.Once
 	// creating holds, by resource and namespace, a lock for the create of an object of which only one can be active.
 	creating sync.Map
-	// noDryRun is set once the cluster proves out of reach, and once an apply has begun:
-	// from then on the real write follows each plan at once, and passes the same checks.
-	noDryRun atomic.Bool
+	// applying is set once an apply has begun, and unreachable once a dry run has found no cluster.
+	applying, unreachable atomic.Bool
 }
 
 // object returns the object that a report is about.

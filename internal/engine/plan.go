@@ -41,15 +41,20 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, project, true)...)
 	default:
 		e.planUpdate(ctx, k, prior, planned, project, &result)
+		result.Findings = append(droppedSecrets(k, prior, project), result.Findings...)
 	}
 	return result
 }
 
 // PlanDestroy returns the plan for a delete.
-func (e *Engine) PlanDestroy(prior Instance) Result {
+func (e *Engine) PlanDestroy(k *kind.Kind, prior Instance) Result {
 	e.plannedDeletes.Store(prior.uid(), true)
 	prior.Private.DeletePlanned = true
-	return Result{Absent: true, Private: prior.Private}
+	result := Result{Absent: true, Private: prior.Private}
+	if !e.applying.Load() { // Otherwise it may be a replacement's, which keeps the Secret.
+		result.Findings = destroyWarnings(k, prior)
+	}
+	return result
 }
 
 // isDestroy tells the delete of a destroy from that of a replacement. Terraform plans the first before

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -49,27 +48,6 @@ func planProject(k *kind.Kind, project kind.Project, prior Instance, config, set
 	} else if objects := prior.State[kind.ProjectObjects]; objects != nil {
 		set[kind.ProjectObjects] = objects // If one has to be made anew, the next refresh notes its UID.
 	}
-}
-
-// secretDiffers reports whether a plan that shows nothing else has to write the Secret. No state
-// has its values, so it asks the cluster.
-//
-// Any other plan leaves secrets_revision unknown without asking. An ephemeral value may change before
-// Terraform plans again during the apply, and the two plans must agree.
-func (e *Engine) secretDiffers(ctx context.Context, r *report, prior Instance, project kind.Project) bool {
-	if project.Unknown {
-		return true
-	}
-	if e.Client == nil {
-		return false
-	}
-	differs, err := e.companions(r).SecretDiffers(ctx, project.Companions, prior.Private.Companions)
-	if err != nil {
-		// The usual read-only role has no right to Secrets, and has to be able to plan.
-		cause, detail := r.explain(err)
-		r.warn("a changed secret would go unnoticed, because the Secret cannot be read: "+cause, detail)
-	}
-	return differs
 }
 
 // reloadProject reads the project for an apply, and fails r unless it is the one that was planned.

@@ -40,6 +40,8 @@ type Project struct {
 	Unknown bool
 	// MayHaveSecret is set if one of Companions is a Secret, or may turn out to be.
 	MayHaveSecret bool
+	// MissingSecretsFile names the file of secrets if the prior state had one, and the folder now lacks it.
+	MissingSecretsFile string
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding
 	// Needs, if set, returns what the files need of the kind's Host.

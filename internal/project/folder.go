@@ -52,14 +52,14 @@ func (f *folder) isFolder(name string) bool {
 
 // holdsSecrets reports whether a name leads to secret.properties, also by a link.
 func (f *folder) holdsSecrets(name string) bool {
-	if path.Base(name) == secretsFile {
+	if path.Base(name) == SecretsFile {
 		return true
 	}
-	if found, _ := f.find(secretsFile); found == "" {
+	if found, _ := f.find(SecretsFile); found == "" {
 		return false
 	}
 	info, err := f.stat(name)
-	secrets, secretsErr := f.stat(secretsFile)
+	secrets, secretsErr := f.stat(SecretsFile)
 	return err == nil && secretsErr == nil && os.SameFile(info, secrets)
 }
 

@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -25,12 +26,16 @@ type Secret struct {
 
 func (p *Project) readSecrets() {
 	// Of two names for one variable, such as db.password and DB_PASSWORD, the later one counts.
-	taken := map[string]bool{}
+	taken := map[string]Secret{}
 	for _, secret := range slices.Backward(p.declaredSecrets()) {
 		for _, variable := range secretVariables(secret.Name) {
-			if !taken[variable] {
-				taken[variable] = true
+			switch later, isTaken := taken[variable]; {
+			case !isTaken:
+				taken[variable] = secret
 				secret.Variables = append(secret.Variables, variable)
+			case !secret.FromFile && secret.Value != later.Value: // A map has no order that the user chose.
+				p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(secretsArgument, secret.Name),
+					fmt.Sprintf("becomes the variable %s, as does %q, with another value. Leave one of them out.", variable, later.Name)))
 			}
 		}
 		if len(secret.Variables) > 0 {
@@ -44,15 +49,16 @@ func (p *Project) readSecrets() {
 // declaredSecrets returns those of secret.properties and then those of Config.Secrets. It refuses a bad name.
 func (p *Project) declaredSecrets() []Secret {
 	var all []Secret
-	_, entries, _ := p.readEntries(secretsFile)
+	_, entries, found := p.readEntries(SecretsFile)
+	p.HasSecretsFile = found
 	for i, entry := range entries {
 		// The lines of a pasted key would otherwise become names, which are not kept secret. Its last may end in = or ==.
 		switch {
 		case !entry.Assigned || entry.Value == "=" || !isSecretName(entry.Key):
-			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "is not of the form name=value.").WithDetail(
+			p.refusals = append(p.refusals, p.atLine(SecretsFile, entry.Line, "is not of the form name=value.").WithDetail(
 				secretNameRule+` In a value of several lines, end each but the last with \n\`))
 		case i > 0 && mayEndBase64(entries[i-1], entry):
-			p.refusals = append(p.refusals, p.atLine(secretsFile, entry.Line, "looks like the end of the Base64 value in the line before it.").WithDetail(
+			p.refusals = append(p.refusals, p.atLine(SecretsFile, entry.Line, "looks like the end of the Base64 value in the line before it.").WithDetail(
 				"Join the two lines. If this one is a name with an empty value, put an empty line before it."))
 		default:
 			all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})

@@ -9,10 +9,10 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-const (
-	propertiesFile = "application.properties"
-	secretsFile    = "secret.properties"
-)
+const propertiesFile = "application.properties"
+
+// SecretsFile has the properties that go into the Secret.
+const SecretsFile = "secret.properties"
 
 // readEntries reads a properties file, if the project has it. It refuses one that cannot be read.
 func (p *Project) readEntries(name string) (text string, entries []properties.Entry, found bool) {

@@ -47,6 +47,15 @@ func TestABrokenSecretIsNeverQuoted(t *testing.T) {
 	}
 }
 
+func TestTwoSecretsForOneVariableMustAgree(t *testing.T) {
+	config := preview(orders().with("secret.properties", "DB_PASSWORD=from the file").write(t))
+	config.Secrets = map[string]string{"db.password": "one", "db_password": "one"}
+	mustLoad(t, config)
+	config.Secrets["db_password"] = "two"
+	_, refusals := Load(config)
+	expect(t, refusals, `secrets_wo["db.password"] becomes the variable DB_PASSWORD, as does "db_password"`)
+}
+
 func TestAPlaceholderMayFollowAKey(t *testing.T) {
 	const key = "a=c2VjcmV0c2VjcmV0c2Vj\n"
 	for _, text := range []string{key + "password=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {

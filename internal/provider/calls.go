@@ -103,7 +103,7 @@ func (r *objectResource) plan(ctx context.Context, request call) answer {
 	case err != nil:
 		return failure(err)
 	case in.config.state == nil:
-		return r.answerOf(in.config, in.prior, r.provider.engine.PlanDestroy(in.instance))
+		return r.answerOf(in.config, in.prior, r.provider.engine.PlanDestroy(r.kind, in.instance))
 	}
 	return r.answerOf(in.config, in.prior, r.provider.engine.Plan(ctx, r.kind, in.instance, in.config.state))
 }

@@ -43,7 +43,7 @@ func TestAnEditKeepsOthersValues(t *testing.T) {
 	p.setByHand("configmap", subflowsMap, "data", "note", "theirs")
 	p.setByHand("configmap", schemasMap, "binaryData", "logo", "AAEC")
 
-	w.remove("orders/secret.properties")
+	w.write("orders/secret.properties", "")
 	w.remove("orders/subflows/packing.sw.yaml")
 	w.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
 	w.remove("orders/schemas/order.json")
@@ -79,6 +79,54 @@ func TestAProjectThatIsImportedAgainLeavesNoOrphan(t *testing.T) {
 	w.plansNothing()
 	w.destroy()
 	p.hasCompanions()
+}
+
+func TestAnImportedProjectLosesNothingThatThePlanDidNotShow(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	config := func(body string) string {
+		return providerBlock(p.kubeconfig) + workflowBlock(p.namespace, "orders", greeting("hello"), body)
+	}
+	w := newWorkspace(t, config(`properties = { precious = "1" }`+"\n"+`secrets_wo = { precious = "2" }`))
+	w.apply()
+	w.remove("terraform.tfstate")
+	w.write("import.tf", importBlockFor(sonataflow.Kind, "orders", p.namespace+"/orders"))
+	w.configure(config(`properties = { other = "3" }` + "\n" + `secrets_wo = { other = "4" }`))
+	unwritten := p.projectStaysUnwritten("orders")
+	contains(t, w.fails("apply", "-auto-approve"), "cannot create the ConfigMap orders-props: it already exists", "cannot create the Secret orders-secrets")
+	unwritten()
+
+	w.configure(config(`properties = { precious = "1" }` + "\n" + `secrets_wo = { other = "4" }`))
+	w.fails("apply", "-auto-approve")
+	output := w.fails("apply", "-auto-approve")
+	equalJSON(t, p.secretValues("orders-secrets"), `{"precious": "2"}`)
+	p.followAdvice(output)
+	w.apply()
+	equalJSON(t, p.secretValues("orders-secrets"), `{"other": "4"}`)
+	w.plansNothing()
+}
+
+func TestACheckoutWithoutItsSecretsDeletesNone(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject(`secrets_wo = { extra = "1" }`)
+	unwritten := staysUnwritten(p.core("secrets", "orders-secrets"))
+	w.remove("orders/secret.properties")
+	contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties, so this plan would delete the secrets stock.token")
+	w.write("orders/secret.properties", "stock.token=\n")
+	lacks(t, w.apply(), "deletes")
+	w.write("orders/secret.properties", ordersProject["secret.properties"])
+	w.apply()
+
+	t.Log("the file may go once its secrets come from elsewhere")
+	w.remove("orders/secret.properties")
+	w.replaceIn("main.tf", `extra = "1"`, fmt.Sprintf(`extra = "1", "stock.token" = %q`, fileSecret))
+	lacks(t, w.apply(), "deletes")
+	unwritten()
+
+	w.replaceIn("main.tf", `extra = "1", `, "")
+	contains(t, w.apply(), "this plan deletes the secrets extra")
+	equalJSON(t, p.secretValues("orders-secrets"), fmt.Sprintf(`{"stock.token": %q}`, fileSecret))
 }
 
 func TestAProjectsIgnoredChangesAreNotWritten(t *testing.T) {

@@ -44,6 +44,7 @@ func TestAReplacementKeepsOthersSecrets(t *testing.T) {
 	}
 	w.plansNothing()
 
+	contains(t, w.must("plan", "-destroy"), "destroying it deletes the Secret, with any value that somebody has given theirs")
 	w.destroy()
 	p.hasCompanions()
 }
@@ -54,6 +55,7 @@ func TestARenameLeavesOthersSecretsUnderTheOldName(t *testing.T) {
 	w.write("override.tf", `resource "kubecr_sonataflow" "orders" { name = "renamed" }`)
 	output := w.apply()
 	contains(t, output, "the replacement gets a new Secret, with no value for theirs", "the Secret orders-secrets stays, with what others wrote in it: theirs")
+	lacks(t, output, "destroying it")
 	equalJSON(t, p.secretValues("orders-secrets"), theirValue)
 	p.followAdvice(output)
 

@@ -103,7 +103,7 @@ func TestEachEditOfAProjectGoesLive(t *testing.T) {
 	}
 	o.timing.Wait = patient
 
-	o.remove("orders/secret.properties")
+	o.write("orders/secret.properties", "")
 	o.remove("orders/subflows/packing.sw.yaml")
 	o.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
 	o.write("orders/application.properties", "")

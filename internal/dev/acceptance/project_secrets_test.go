@@ -92,9 +92,9 @@ func TestWhenASecretIsWritten(t *testing.T) {
 	applies(fmt.Sprintf(pinned, "third", 1)+"\nlabels = { a = \"b\" }", `{"stock.token": "second"}`)
 	applies(fmt.Sprintf(pinned, "third", 2), `{"stock.token": "third"}`)
 
-	// An empty value leaves the key to whoever fills it in.
+	// An empty value leaves the key as it is, for whoever fills it in.
 	w.write("orders/secret.properties", "stock.token=\n")
-	applies("", `{"stock.token": ""}`)
+	applies("", `{"stock.token": "third"}`)
 	secret.patch("kubectl-edit", edit)
 	applies(`labels = { a = "c" }`, `{"stock.token": "edited", "theirs": "stays"}`)
 }

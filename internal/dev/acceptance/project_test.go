@@ -54,9 +54,10 @@ func TestAProjectsLifeCycle(t *testing.T) {
 
 	// What leaves the folder leaves the cluster.
 	w.replaceIn("orders/orders.sw.yaml", "      - subFlowRef: packing\n", "")
-	for _, path := range []string{"specs/more.yaml", "subflows/packing.sw.yaml", "secret.properties"} {
+	for _, path := range []string{"specs/more.yaml", "subflows/packing.sw.yaml"} {
 		w.remove("orders/" + path)
 	}
+	w.write("orders/secret.properties", "")
 	w.apply()
 	w.plansNothing()
 	p.hasCompanions("orders-props", specsMap, schemasMap, nestedMap)

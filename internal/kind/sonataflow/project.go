@@ -36,7 +36,7 @@ var projectRules = &kind.ProjectRules{
 			Name: versionArgument, Type: kind.Int,
 			Doc: "If set, a value in `secrets_wo` is written again only when this number changes. If unset, whenever the Secret has another.",
 		},
-		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change."},
+		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change. `secret.properties` has none."},
 		{Name: kind.ProjectObjects, Type: kind.StringMap, Role: kind.Computed, Doc: "The UID of each ConfigMap and Secret that belongs to the resource, by kind and name."},
 		{Name: includesAttribute, Role: kind.Computed, Doc: "What `flow`, where it is set, takes from files of the project, such as its `functions`, as JSON."},
 		{
@@ -80,6 +80,9 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 		slices.ContainsFunc(result.Companions, func(spec companion.Spec) bool { return spec.IsSecret })
 	if dir != nil {
 		result.Computed = computedFrom(loaded, prior, config)
+		if !loaded.HasSecretsFile && tree.Get(prior, kind.ProjectFiles, project.SecretsFile) != nil {
+			result.MissingSecretsFile = project.SecretsFile
+		}
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}
@@ -168,6 +171,9 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 	if loaded.PropertiesFile != "" {
 		files[propertiesKey] = companion.Digest(loaded.PropertiesFile)
 	}
+	if loaded.HasSecretsFile {
+		files[project.SecretsFile] = "(no digest)"
+	}
 	if flow := config["flow"]; flow == nil {
 		// Terraform shows only what has changed in JSON, but every line of other text.
 		text := loaded.Workflow.JSON()
@@ -222,6 +228,6 @@ func filesEdited(prior, planned kind.Arguments) bool {
 	return before != nil && after != nil && slices.ContainsFunc(tree.Differences(before, after), func(path tree.Path) bool {
 		name := path[0].Key
 		isRenamed := isMainWorkflow(name) && (before[name] == nil || after[name] == nil) // Its content is compared as flow.
-		return name != propertiesKey && !isRenamed && !companion.IsRemark(before[name])
+		return name != propertiesKey && name != project.SecretsFile && !isRenamed && !companion.IsRemark(before[name])
 	})
 }

@@ -24,8 +24,7 @@ func (s Set) edits(spec Spec, record Record, live cluster.Object) (before, after
 		case WhenNew:
 			stays = stays || data[key] != nil && was != "" && was != secretPlaceholder && was != unconfirmed
 		case Placeholder:
-			isOurFormerValue := was == secretValue && s.writtenByUs(live)[key] != nil
-			stays = stays || data[key] != nil && !isOurFormerValue
+			stays = data[key] != nil
 		case Always:
 		}
 		if !stays {

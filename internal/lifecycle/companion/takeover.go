@@ -2,6 +2,8 @@ package companion
 
 import (
 	"context"
+	"maps"
+	"path"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -47,11 +49,14 @@ func (s Set) isHandedOver(live cluster.Object) bool {
 
 // mayTake reports whether an object that the state does not know may become a companion. Without the
 // user's word, the owner must use it already and nothing in it may be lost, as with an operator's empty ConfigMap.
-func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
-	if s.isHandedOver(live) {
+func (s Set) mayTake(change Change, spec Spec, prior Record, live cluster.Object) bool {
+	// With a revision, the annotation is not the user's word: another state has written the object, as before
+	// an import. What is in it then gives way only to what this state had there, or to files that the plan has named.
+	if s.isHandedOver(live) && (cluster.Annotation(live, RevisionAnnotation) == "" || prior.Name != "" || spec.hasPlannedFile(change)) {
 		return true
 	}
-	if len(binaryKeys(live)) > 0 || !s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")}) {
+	isInUse := s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")})
+	if len(binaryKeys(live)) > 0 || !isInUse && !s.isHandedOver(live) {
 		return false
 	}
 	for key, value := range dataOf(live) {
@@ -61,6 +66,10 @@ func (s Set) mayTake(change Change, spec Spec, live cluster.Object) bool {
 		}
 	}
 	return true
+}
+
+func (s Spec) hasPlannedFile(change Change) bool {
+	return !s.IsSecret && slices.ContainsFunc(slices.Collect(maps.Keys(s.Entries)), func(key string) bool { return change.Planned(path.Join(s.Folder, key)) })
 }
 
 // createOverLeftover writes a new owner's companion whose name is taken. It fails with cluster.ErrExists

@@ -115,7 +115,7 @@ func (s Set) write(ctx context.Context, change Change, spec Spec) (Record, error
 		if record, err = s.create(ctx, change, spec); errors.Is(err, cluster.ErrExists) && change.Owner == nil {
 			record, err = s.createOverLeftover(ctx, change, spec)
 		}
-	case !prior.UID.Identifies(live) && !s.mayTake(change, spec, live):
+	case !prior.UID.Identifies(live) && !s.mayTake(change, spec, prior, live):
 		err = cluster.ErrExists
 	default:
 		action = "update"

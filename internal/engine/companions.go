@@ -172,10 +172,10 @@ func (r *report) handOverAdvice(taken *companion.Error) string {
 		return "The provider never overwrites an object unasked. Make sure that the project has all of it that you need, " +
 			"and that nothing else manages it. Then hand it over:\n\n  " + handOver
 	}
-	wayOut := "delete it:\n\n  kubectl delete " + object
+	wayOut := "If nothing uses it, as after an apply that was killed, delete it:\n\n  kubectl delete " + object
 	if taken.Slot.IsSecret {
-		wayOut = "hand it over. The values that the project does not set stay:\n\n  " + handOver
+		wayOut = "If somebody has prepared it, or an apply that was killed has left it, hand it over. The values that the project does not set stay:\n\n  " + handOver
 	}
-	return fmt.Sprintf("If nothing uses it, as after an apply that was killed, %s\n\nOtherwise another apply may just have created the %s. %s",
+	return fmt.Sprintf("%s\n\nOtherwise another apply may just have created the %s. %s",
 		wayOut, r.kind.Name, importAdvice(r.kind, r.ref))
 }

@@ -41,7 +41,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, project, true)...)
 	default:
 		e.planUpdate(ctx, k, prior, planned, project, &result)
-		result.Findings = append(droppedSecrets(k, prior, project), result.Findings...)
+		planDroppedSecrets(k, prior, project, &result)
 	}
 	return result
 }

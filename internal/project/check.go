@@ -20,7 +20,7 @@ func (p *Project) Check() []finding.Finding {
 		if f != p.main {
 			findings = append(findings, f.atArgument(f.document.Check(check.Options{Target: check.SubFlow}))...)
 		}
-		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), clientNames.check(f), p.checkCalls(f, baseURLs), checkSecrets(f, defined))
+		own := slices.Concat(f.broken, p.checkID(f, ids), p.checkSubFlowRefs(f, ids), clientNames.check(f), p.checkCalls(f, baseURLs), checkSecrets(f, defined), p.checkAuth(f))
 		findings = append(findings, f.atArgument(f.document.Locate(own...))...)
 	}
 	findings = append(findings, p.findings...)

@@ -44,3 +44,19 @@ func checkSecrets(f *flow, defined *definedProperties) []finding.Finding {
 	}
 	return findings
 }
+
+// checkAuth warns of credentials that the folder puts into the workflow. No configuration can mark those as sensitive.
+func (p *Project) checkAuth(f *flow) []finding.Finding {
+	if f != p.main || f.path == "" && f.document.Inlined()["auth"] == nil {
+		return nil
+	}
+	var findings []finding.Finding
+	for text := range f.model.Auth.Strings() {
+		key := text.Path[len(text.Path)-1].Key
+		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && !strings.Contains(text.Value, jq.Secrets) {
+			findings = append(findings, warningAt(text.Path, authInTheClear, "is written out, so plans and the state show it.").
+				WithDetail("Write ${ $SECRET.name } in its place, and set that name in secrets_wo or secret.properties."))
+		}
+	}
+	return findings
+}

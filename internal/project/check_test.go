@@ -191,6 +191,19 @@ func TestClientNameChecks(t *testing.T) {
 	})
 }
 
+func TestCredentialsThatAFolderBringsAlong(t *testing.T) {
+	auth := func(token string) string {
+		return "auth: [{name: stock, scheme: bearer, properties: {token: '" + token + "'}}]\n"
+	}
+	withFlow := func(text string) func(*Config) { return func(c *Config) { c.Flow = ordersFlow + text } }
+	runChecks(t, map[string]checkCase{
+		"in its workflow":      finds(orders().flow("start:", auth("hunter2")+"start:"), "warning auth-in-the-clear: orders.sw.yaml line 19: auth[0].properties.token is written out"),
+		"in a file":            finds(orders().with("auth.yaml", auth("hunter2")), "warning auth-in-the-clear: auth.yaml line 1").when(withFlow("auth: auth.yaml")),
+		"as a secret":          silent(orders().flow("start:", auth("${ $SECRET.token }")+"start:")),
+		"in the configuration": silent(orders()).when(withFlow(auth("hunter2"))),
+	})
+}
+
 func TestSubFlowChecks(t *testing.T) {
 	stray := orders().moved(packing, "flows/shared/packing.sw.yaml")
 	calling := orders().with(packing, strings.NewReplacer("id: orders", "id: packing", "      - subFlowRef: packing\n", "").Replace(ordersFlow))

@@ -44,6 +44,7 @@ const (
 
 	baseURLMissing        = "base-url-missing"
 	secretUndefined       = "secret-undefined"
+	authInTheClear        = "auth-in-the-clear"
 	placeholderUndefined  = "placeholder-undefined"
 	propertyOverridden    = "property-overridden"
 	propertiesFileIgnored = "properties-file-ignored"
@@ -56,7 +57,7 @@ func FindingNames() []string {
 		specNameUnusable, specNamesCollide,
 		operationUnknown, pathParameterMissing, parameterMissing, argumentDropped, argumentUnderBody, argumentType,
 		subFlowUnknown, idMissing, idRepeated,
-		baseURLMissing, secretUndefined, placeholderUndefined, propertyOverridden, propertiesFileIgnored,
+		baseURLMissing, secretUndefined, authInTheClear, placeholderUndefined, propertyOverridden, propertiesFileIgnored,
 	}
 }
 

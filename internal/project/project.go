@@ -63,8 +63,10 @@ type Project struct {
 	// HasProperties says that there is such a file, or an override.
 	HasProperties bool
 	// Secrets are sorted by name.
-	Secrets        []Secret
-	HasSecretsFile bool
+	Secrets []Secret
+	// NamesInSecretsFile are sorted, and include those that Config.Secrets overrides.
+	NamesInSecretsFile []string
+	HasSecretsFile     bool
 	// ConfigMaps hold the other files, in the order for spec.resources.configMaps.
 	ConfigMaps []ConfigMap
 	// FilesUnknown says that values which are not known yet may change ConfigMaps.

@@ -62,8 +62,10 @@ func (p *Project) declaredSecrets() []Secret {
 				"Join the two lines. If this one is a name with an empty value, put an empty line before it."))
 		default:
 			all = append(all, Secret{Name: entry.Key, Value: entry.Value, FromFile: true})
+			p.NamesInSecretsFile = append(p.NamesInSecretsFile, entry.Key)
 		}
 	}
+	slices.Sort(p.NamesInSecretsFile)
 	for _, name := range slices.Sorted(maps.Keys(p.config.Secrets)) {
 		if !isSecretName(name) {
 			p.refusals = append(p.refusals, finding.ErrorAt(tree.PathOf(secretsArgument, name), "cannot be the name of an environment variable.").WithDetail(secretNameRule))

@@ -359,6 +359,26 @@ func TestOtherWarnings(t *testing.T) {
 	}
 }
 
+func TestAWorkflowAloneHasNoFiles(t *testing.T) {
+	const flow = "dataInputSchema: %s\nfunctions: [{name: f, operation: '%s#get'}]\nstates: [{name: A, type: inject, data: {}, end: true}]"
+	for _, test := range []struct {
+		uri     string
+		options check.Options
+		want    int
+	}{
+		{"specs/a.json", check.Options{Alone: true}, 2},
+		{"classpath:///a.json", check.Options{Alone: true}, 2},
+		{"https://shop.invalid/a.json", check.Options{Alone: true}, 0},
+		{"specs/a.json", check.Options{}, 0},
+		{"specs/a.json", check.Options{Alone: true, Target: check.Image}, 0},
+	} {
+		found := report(findingsWith(test.options, fmt.Sprintf(flow, test.uri, test.uri)))
+		if got := strings.Count(found, "[file-not-deployed]"); got != test.want {
+			t.Errorf("%s with %+v has %d, want %d:\n%s", test.uri, test.options, got, test.want, found)
+		}
+	}
+}
+
 func TestLegalWorkflowsHaveNoFindings(t *testing.T) {
 	expectNothing(t, asOrders, [][]string{
 		{},

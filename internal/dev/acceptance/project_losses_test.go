@@ -129,6 +129,29 @@ func TestACheckoutWithoutItsSecretsDeletesNone(t *testing.T) {
 	equalJSON(t, p.secretValues("orders-secrets"), fmt.Sprintf(`{"stock.token": %q}`, fileSecret))
 }
 
+func TestASavedPlanKnowsTheNamesOfTheSecrets(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject("")
+	defer p.projectStaysUnwritten("orders")()
+	w.replaceIn("orders/specs/stock.yaml", "Reserved", "Held")
+	w.must("plan", "-out=plan")
+	w.write("orders/secret.properties", "another=1\n")
+	contains(t, w.fails("apply", "plan"), `project_files["secret.properties"]`)
+}
+
+func TestAnIgnoredSecretIsNotWritten(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject(`secrets_wo = { extra = "first" }` + "\nlifecycle { ignore_changes = [secrets_wo] }")
+	defer staysUnwritten(p.core("secrets", "orders-secrets"))()
+	w.replaceIn("main.tf", `"first"`, `"second"`)
+	contains(t, w.apply(), "ignore_changes hides the secrets extra from each plan", "secrets_wo_version = 1")
+	w.replaceIn("main.tf", "lifecycle { ignore_changes = [secrets_wo] }", "")
+	w.replaceIn("main.tf", `"second"`, `"first"`)
+	w.plansNothing()
+}
+
 func TestAProjectsIgnoredChangesAreNotWritten(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)

@@ -36,7 +36,7 @@ var projectRules = &kind.ProjectRules{
 			Name: versionArgument, Type: kind.Int,
 			Doc: "If set, a value in `secrets_wo` is written again only when this number changes. If unset, whenever the Secret has another.",
 		},
-		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change. `secret.properties` has none."},
+		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change. For `secret.properties` it has the names in it."},
 		{Name: kind.ProjectObjects, Type: kind.StringMap, Role: kind.Computed, Doc: "The UID of each ConfigMap and Secret that belongs to the resource, by kind and name."},
 		{Name: includesAttribute, Role: kind.Computed, Doc: "What `flow`, where it is set, takes from files of the project, such as its `functions`, as JSON."},
 		{
@@ -172,7 +172,7 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 		files[propertiesKey] = companion.Digest(loaded.PropertiesFile)
 	}
 	if loaded.HasSecretsFile {
-		files[project.SecretsFile] = "(no digest)"
+		files[project.SecretsFile] = strings.Join(loaded.NamesInSecretsFile, ", ")
 	}
 	if flow := config["flow"]; flow == nil {
 		// Terraform shows only what has changed in JSON, but every line of other text.

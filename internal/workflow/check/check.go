@@ -38,7 +38,7 @@ type Options struct {
 	ResourceName string
 	// Language overrides the workflow's expressionLang. Any other than jq turns the jq checks off.
 	Language string
-	// Alone says that no file is deployed beside the workflow, so that it can have no sub-flow.
+	// Alone says that no file is deployed beside the workflow, so that it can have no sub-flow, and no specification or schema but at a URL.
 	Alone bool
 }
 

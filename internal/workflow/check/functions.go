@@ -23,6 +23,9 @@ func (c *checker) checkFunctions() {
 		if c.called[function] && function.Operation.IsKnown() && !function.Type.Unknown {
 			c.checkOperation(function)
 		}
+		if operation, err := function.ParseOperation(); err == nil && function.Type.Value != model.CustomFunction && !function.Type.Unknown {
+			c.checkDeployed(function.Operation.Path, operation.File)
+		}
 	}
 }
 
@@ -86,6 +89,16 @@ func (c *checker) checkOperation(function *model.Function) {
 	}
 }
 
+// checkDeployed warns of a file that nothing brings along. The build loads it, whether or not a state needs it.
+func (c *checker) checkDeployed(at tree.Path, uri string) {
+	_, isAlias := c.workflow.URIAliases[uri]
+	isURL := strings.Contains(uri, "://") && !strings.HasPrefix(uri, "classpath:")
+	if c.Alone && c.Target == Operator && uri != "" && !isURL && !isAlias {
+		c.warnf(fileNotDeployed, at, "names the file %s, and no file is deployed with this workflow, so the build will not find it.", tree.Quote(uri)).
+			Detail = "Put the workflow and its files in a folder, and set project_dir. Or list ConfigMaps that hold them in resources."
+	}
+}
+
 // typeAdvice guesses the type that an operation was written for.
 func typeAdvice(function *model.Function) string {
 	text, current := function.Operation.Value, function.Type.Value
@@ -99,6 +112,8 @@ func typeAdvice(function *model.Function) string {
 		return "To call a URL with no specification, set type: custom and write the operation as rest:get:URL."
 	case model.IsComputed(text) && !strings.HasPrefix(text, "./"):
 		return "For an expression, set type: expression."
+	case current == model.RESTFunction && !strings.Contains(text, "#"):
+		return "In YAML, a # after a space begins a comment."
 	}
 	return ""
 }

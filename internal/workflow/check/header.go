@@ -48,6 +48,8 @@ func (c *checker) checkInputSchema() {
 	if _, isObject := location.Value.(map[string]any); isObject || strings.HasPrefix(strings.TrimSpace(tree.At[string](location.Value)), "{") {
 		c.errorf(inlineSchema, location.Path, "is an inline schema, and the runtime reads one only from a file.").
 			Detail = "Put the schema in a JSON file beside the workflow, and write its path, as in dataInputSchema: schemas/input.json."
+	} else {
+		c.checkDeployed(location.Path, tree.At[string](location.Value))
 	}
 }
 

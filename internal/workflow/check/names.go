@@ -46,6 +46,7 @@ const (
 	restMethod          = "rest-method"
 	invalidSubFlowID    = "invalid-subflow-id"
 	subFlowNotDeployed  = "subflow-not-deployed"
+	fileNotDeployed     = "file-not-deployed"
 
 	jqSyntax          = "jq-syntax"
 	jqFunction        = "jq-function"
@@ -77,7 +78,7 @@ func Names() []string {
 		refusedAsWritten, numericVersion, idIgnored, extensionsIgnored, inlineSchema, nestedMetadata, UnsupportedLanguage,
 		unreachableState, noEnd, endlessLoop, invalidCompensation, loopToStart, switchInputFilter, singlePath, noDefaultCondition, missingEventTimeout,
 		missingIterationParam, errorWithoutCode, invalidDuration, awaitsProducedEvent,
-		invalidOperation, missingArgument, lostAlias, functionDoesNothing, needsAddOn, restMethod, invalidSubFlowID, subFlowNotDeployed,
+		invalidOperation, missingArgument, lostAlias, functionDoesNothing, needsAddOn, restMethod, invalidSubFlowID, subFlowNotDeployed, fileNotDeployed,
 		jqSyntax, jqFunction, jqVariable, misplacedFn, sentAsText, textIsEvaluated, unclosedWrapper, injectIsLiteral,
 		destinationIsPath, itemIsVariable,
 		retriesIgnored, scheduleIgnored, continueAsIgnored, timeoutIgnored, modeIgnored, versionIgnored, resultEventIgnored,

@@ -76,6 +76,8 @@ type Workflow struct {
 	// Constants is an object, or the name of a JSON file.
 	Constants Data
 	Metadata  Data
+	// Auth has the credentials with which the build fetches specifications.
+	Auth Data
 	// InputSchema names a JSON Schema by file or URL. An object here is an inline schema, which the runtime cannot read.
 	InputSchema Data
 	// These say that the runtime fails on data that does not match InputSchema, or OutputSchema.

@@ -25,6 +25,7 @@ func Resolve(flow any) *Workflow {
 		KeepActive:   root.key("keepActive").flag(false),
 		Constants:    root.key("constants").data(),
 		Metadata:     root.key("metadata").data(),
+		Auth:         root.key("auth").data(),
 		ExecTimeout:  optional(timeouts.key("workflowExecTimeout"), readExecTimeout),
 		EventTimeout: timeouts.key("eventTimeout").text(),
 		Functions:    each(root.key("functions"), readFunction),

@@ -1,8 +1,11 @@
 package project
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
@@ -70,6 +73,20 @@ func (p *Project) unknownOperation(b *binding) []finding.Finding {
 	if hint == "" && len(ids) > 0 && len(ids) <= maxListed {
 		hint = " It has " + quoteAll(ids) + "."
 	}
-	return []finding.Finding{errorAt(b.function.Operation.Path, operationUnknown,
-		"names the operationId %q, which %s does not have, so every call fails.%s", b.id, p.folder.display(b.spec.path), hint)}
+	unknown := errorAt(b.function.Operation.Path, operationUnknown,
+		"names the operationId %q, which %s does not have, so every call fails.%s", b.id, p.folder.display(b.spec.path), hint)
+	if line := lineOfOperationID(b.spec.text, b.id); line > 0 {
+		unknown.Detail = fmt.Sprintf("Line %d has that id, where it does not count. An operation stands under paths, a path and a method "+
+			"in small letters. Of two equal keys, only the later counts.", line)
+	}
+	return []finding.Finding{unknown}
+}
+
+// lineOfOperationID returns 0 unless a line of a specification gives something that operationId.
+func lineOfOperationID(text, id string) int {
+	found := regexp.MustCompile(`(?m)^[\s{"']*operationId["']?\s*:\s*["']?` + regexp.QuoteMeta(id) + `["',\s]`).FindStringIndex(text)
+	if found == nil {
+		return 0
+	}
+	return 1 + strings.Count(text[:found[1]-1], "\n")
 }

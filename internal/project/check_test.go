@@ -163,6 +163,17 @@ func TestCallChecks(t *testing.T) {
 	})
 }
 
+func TestAnOperationThatDoesNotCountIsPointedOut(t *testing.T) {
+	for name, project := range map[string]files{
+		"a method in capitals": orders().spec("    post:", "    POST:"),
+		"a repeated path":      orders().spec("components:", "  /items/{sku}: {}\ncomponents:"),
+	} {
+		if found := mustLoad(t, preview(project.write(t))).Check(); len(found) != 1 || !strings.HasPrefix(found[0].Detail, "Line 8 has that id") {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}
+
 func TestClientNameChecks(t *testing.T) {
 	another := strings.Replace(stockSpec, "Stock API", "Another API", 1)
 	also := func(operation string) files {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
@@ -62,8 +63,13 @@ func checkConnection(path tree.Path, provider kind.Arguments) []finding.Finding 
 	if proxy := tree.At[string](provider, "proxy_url"); proxy != "" && !isURL(proxy, "http", "https", "socks5") {
 		findings = append(findings, finding.ErrorAt(path.Key("proxy_url"), "must be a URL with the scheme http, https or socks5, and a host"))
 	}
-	// The schema reports what is not base64.
-	if pem, err := base64.StdEncoding.DecodeString(tree.At[string](provider, "certificate_authority_data")); err == nil && len(pem) > 0 {
+	data, isSet := provider["certificate_authority_data"].(string)
+	switch pem, err := base64.StdEncoding.DecodeString(data); {
+	case !isSet, err != nil: // The schema reports what is not base64.
+	case data == "" || strings.ContainsAny(data, "\r\n"):
+		findings = append(findings, finding.ErrorAt(path.Key("certificate_authority_data"), "is empty or has a line break, which the API server refuses").
+			WithDetail(`For no certificate, write null. To join the lines, write replace(text, "/\\s/", "").`))
+	default:
 		if !x509.NewCertPool().AppendCertsFromPEM(pem) {
 			findings = append(findings, finding.ErrorAt(path.Key("certificate_authority_data"), "holds no PEM certificate").
 				WithDetail("It takes PEM that has been through base64encode() once. The value in a kubeconfig, or from EKS, GKE or AKS, is base64 already."))

@@ -44,7 +44,7 @@ func TestAnAccessProviderMustBeUsable(t *testing.T) {
 	}{
 		{args{ca: encode(string(pem)), "proxy_url": "socks5://proxy:1080", "insecure_skip_tls_verify": false}, ""},
 		{args{ca: encode("# eu1\r\n" + strings.ReplaceAll(string(pem), "\n", "\r\n"))}, ""},
-		{args{"server": "http://[::1]:8080/clusters/eu1", ca: "", "proxy_url": "", "insecure_skip_tls_verify": true}, ""},
+		{args{"server": "http://[::1]:8080/clusters/eu1", "proxy_url": "", "insecure_skip_tls_verify": true}, ""},
 		{args{"name": unknown, "server": unknown, ca: unknown, "proxy_url": unknown, "certificate_authority": unknown, "extensions": args{argsExtension: unknown}}, ""},
 		{args{"extensions": args{execExtension: "{}", envsExtension: `{"A": "b"}`, "client.authentication.k8s.io/oidc": "{}", "exce": nil}}, ""},
 		{args{"server": "eu1.example.com"}, ".server must be a URL"},

@@ -3,15 +3,14 @@ package crd
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -146,9 +145,7 @@ func (s *Schema) ordered(list []any) []any {
 }
 
 // resource.ParseQuantity is laxer than the API server's pattern, and takes minutes over a huge exponent.
-var quantityForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$`)
-})
+var quantityForm = lazyregexp.New(`^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$`)
 
 // ParseQuantity reads a string or a whole number that the API server would take for a quantity.
 func ParseQuantity(value any) (resource.Quantity, bool) {

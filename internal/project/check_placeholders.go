@@ -2,11 +2,10 @@ package project
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 )
 
@@ -14,9 +13,9 @@ const placeholderAdvice = "Quarkus cannot read such a property. Set the name in 
 
 var (
 	// placeholder matches ${name} with no default value, and the escape that may stand before it.
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\\$]?)\$\{([\w.-]+)\}`) })
+	placeholder = lazyregexp.New(`([\\$]?)\$\{([\w.-]+)\}`)
 	// nestedPlaceholder matches ${a:${b}}, where b is needed only if a is undefined.
-	nestedPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\$\{`) })
+	nestedPlaceholder = lazyregexp.New(`\$\{[^}]*\$\{`)
 )
 
 // checkPlaceholders warns, once, of the properties whose values Quarkus cannot expand.

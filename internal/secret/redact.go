@@ -1,11 +1,10 @@
 package secret
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -18,15 +17,14 @@ const (
 	longSecret = 8
 )
 
-// quotedValue finds, as its group, a value in the API server's refusal: a string, or an object or a list
-// in JSON or in Go's syntax. The provider cannot tell which values are sensitive, so none is shown.
-var quotedValue = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		text       = `"(?:\\.|[^"\\])*(?:"|\\?$)`
-		collection = `(?:[\[{]|map\[string\]interface )(?:(?:, )?` + text + `|[^"\s])*(?:[\]}]|$)`
-	)
-	return regexp.MustCompile(`(?:(?:Invalid|Unsupported|Duplicate) value|must be of type (?:byte|date-time)): (` + text + `|` + collection + `)`)
-})
+// A string, and an object or a list in JSON or in Go's syntax. Either may be cut off.
+const (
+	quotedText       = `"(?:\\.|[^"\\])*(?:"|\\?$)`
+	quotedCollection = `(?:[\[{]|map\[string\]interface )(?:(?:, )?` + quotedText + `|[^"\s])*(?:[\]}]|$)`
+)
+
+// quotedValue finds, as its group, a value in the API server's refusal. The provider cannot tell which values are sensitive, so none is shown.
+var quotedValue = lazyregexp.New(`(?:(?:Invalid|Unsupported|Duplicate) value|must be of type (?:byte|date-time)): (` + quotedText + `|` + quotedCollection + `)`)
 
 // Redact returns text from the cluster, such as a webhook's refusal, without the secrets of some objects.
 func Redact(text string, objects ...map[string]any) string {

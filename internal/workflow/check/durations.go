@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
@@ -73,7 +74,7 @@ func (c *checker) badDuration(duration model.Text) *finding.Finding {
 		tree.Quote(duration.Value), hint)
 }
 
-var durationPart = lazyRegexp(`^[ T]*(\d+(?:\.\d+)?) ?(MS|[YWDHMS])`)
+var durationPart = lazyregexp.New(`^[ T]*(\d+(?:\.\d+)?) ?(MS|[YWDHMS])`)
 
 // meantDuration reads a duration leniently, as in P3W, PT1.5H, PT30D or 5s. It returns 0 if it cannot.
 func meantDuration(text string) time.Duration {

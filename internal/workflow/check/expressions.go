@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
@@ -93,7 +94,7 @@ func (c *checker) partialReference(e model.Expression) {
 	c.errorf(misplacedFn, e.Path, "has fn: as part of a longer expression, and the runtime takes it only as the whole.").Detail = inlineIt
 }
 
-var innerReference = lazyRegexp(`[\s(\[|,+]fn:\w`)
+var innerReference = lazyregexp.New(`[\s(\[|,+]fn:\w`)
 
 // checkSyntax returns the parsed expression, or nil if it is none or is plain text.
 func (c *checker) checkSyntax(e model.Expression) *jq.Expression {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
@@ -141,7 +142,7 @@ func (s *scope) checkVariable(e model.Expression, name string) {
 	}
 }
 
-var topLevelKey = lazyRegexp(`(?:^|[\s(\[{,:+])\.(\w+)`)
+var topLevelKey = lazyregexp.New(`(?:^|[\s(\[{,:+])\.(\w+)`)
 
 func readsKey(text, key string) bool {
 	return strings.Contains(text, "."+key) &&

@@ -1,12 +1,11 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/model"
 )
 
@@ -19,18 +18,13 @@ const oneWrapper = `Only a whole string can be an expression. Join the parts ins
 const dataPattern = `(\.[A-Za-z_\["]|\$[A-Za-z_])`
 
 var (
-	opensAsCode     = lazyRegexp(`^([.$"(\[{]|(if|try|reduce) [.$(]|[a-z_]+\()`)
-	readsData       = lazyRegexp(`(^|[\s(\[{,:+|])` + dataPattern)
-	hasOperator     = lazyRegexp(`[|+=<>(\[{"]|//| (and|or) [.$]| then |^\$[A-Z]+\.|^\.\w+-\w+$|^\$\.`)
-	joinsData       = lazyRegexp(`\+\s*` + dataPattern + `|\\\(\s*` + dataPattern)
-	embeddedWrapper = lazyRegexp(`\$\{\s*` + dataPattern)
-	arithmetic      = lazyRegexp(`^-?\d[\d.eE+*/%, -]*$`)
+	opensAsCode     = lazyregexp.New(`^([.$"(\[{]|(if|try|reduce) [.$(]|[a-z_]+\()`)
+	readsData       = lazyregexp.New(`(^|[\s(\[{,:+|])` + dataPattern)
+	hasOperator     = lazyregexp.New(`[|+=<>(\[{"]|//| (and|or) [.$]| then |^\$[A-Z]+\.|^\.\w+-\w+$|^\$\.`)
+	joinsData       = lazyregexp.New(`\+\s*` + dataPattern + `|\\\(\s*` + dataPattern)
+	embeddedWrapper = lazyregexp.New(`\$\{\s*` + dataPattern)
+	arithmetic      = lazyregexp.New(`^-?\d[\d.eE+*/%, -]*$`)
 )
-
-// lazyRegexp compiles a pattern when it is first used, and not at each start of the provider.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // looksLikeCode tells `"Order " + .id +` and `.items | lengt` from prose, paths and URLs.
 func looksLikeCode(text string) bool {

@@ -2,20 +2,16 @@ package model
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 )
 
 var (
-	isoDuration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\+?P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:[.,]\d{0,9})?)S)?)?$`)
-	})
-	shorthandDuration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:(\d+)D)?\s*(?:(\d+)H)?\s*(?:(\d+)M)?\s*(?:(\d+)S)?\s*(?:(\d+)(?:MS)?)?$`)
-	})
+	isoDuration       = lazyregexp.New(`(?i)^\+?P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:[.,]\d{0,9})?)S)?)?$`)
+	shorthandDuration = lazyregexp.New(`(?i)^(?:(\d+)D)?\s*(?:(\d+)H)?\s*(?:(\d+)M)?\s*(?:(\d+)S)?\s*(?:(\d+)(?:MS)?)?$`)
 )
 
 // ParseDuration reads what java.time.Duration does, bar negative amounts: days, hours, minutes and

@@ -95,8 +95,6 @@ func (e *Engine) abandon(ctx context.Context, r *report, planned, args State, ui
 // Update changes an object in place, and returns its state as edits to planned.
 func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, planned, config State) Result {
 	e.expectVersion(k, prior)
-	dropped := prior.Private.DroppedSecrets
-	prior.Private.DroppedSecrets = nil
 	private := prior.Private
 	private.Imported = slices.DeleteFunc(slices.Clone(private.Imported), func(name string) bool {
 		return !tree.Equal(prior.State[name], planned[name])
@@ -114,7 +112,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
 	project, _ := reloadProject(r, prior.State, planned, config)
-	keepIgnoredSecrets(r, dropped, project)
+	r.add(project.Losses...)
 	r.add(k.Guard(planned, c.Want)...)
 	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
@@ -168,6 +166,11 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	r := newReport(k, prior.State)
 	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()
+	if !e.isDestroy(prior) {
+		// The create that follows has no prior state, so only now can a replacement tell what it would lose.
+		project, _, _ := k.LoadProject(prior.State, prior.State)
+		r.add(project.Losses...)
+	}
 	if r.failed() {
 		return r.absent()
 	}

@@ -40,7 +40,8 @@ func ResourceFields(k *kind.Kind) []kind.Field {
 	fields := slices.Concat(managed(k, k.Fields), []kind.Field{skipValidationField, kind.ChecksField, timeouts}, managed(k, fieldsOf(outputs(k))))
 	if k.Project != nil {
 		fields = append(fields, k.Project.Fields...)
-		// For ignoresAllChanges. With no description, the manual lists it as read-only, which Validate holds it to.
+		// Under ignore_changes = all, Terraform passes the prior id to a plan only if it is optional, and ignoresAllChanges
+		// goes by that. Validate refuses one that is configured, and with no description the manual lists it as read-only.
 		id := slices.IndexFunc(fields, func(field kind.Field) bool { return field.Name == idAttribute })
 		fields[id] = kind.Field{Name: idAttribute, Role: kind.Defaulted}
 	}

@@ -174,7 +174,7 @@ func (r *report) handOverAdvice(taken *companion.Error) string {
 	}
 	wayOut := "If nothing uses it, as after an apply that was killed, delete it:\n\n  kubectl delete " + object
 	if taken.Slot.IsSecret {
-		wayOut = "If somebody has prepared it, or an apply that was killed has left it, hand it over. The values that the project does not set stay:\n\n  " + handOver
+		wayOut = "If somebody has prepared it, or an apply that was killed has left it, hand it over. What others have put there stays, unless the project sets it:\n\n  " + handOver
 	}
 	return fmt.Sprintf("%s\n\nOtherwise another apply may just have created the %s. %s",
 		wayOut, r.kind.Name, importAdvice(r.kind, r.ref))

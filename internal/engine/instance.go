@@ -33,8 +33,6 @@ type Private struct {
 	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
 	NextVersion bool    `json:"next_version,omitempty"`
 	Rollout     Rollout `json:"rollout,omitzero"`
-	// DroppedSecrets is set in the plan of an update that deletes these keys from the Secret, and never in a state.
-	DroppedSecrets []string `json:"dropped_secrets,omitempty"`
 	// DeletePlanned is set in the plan of a delete, and never in a state.
 	DeletePlanned bool `json:"delete_planned,omitempty"`
 }

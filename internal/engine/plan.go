@@ -17,7 +17,7 @@ import (
 // the same. Terraform plans again during the apply, when more is known, and the two plans must
 // agree. A string is known or unknown as a whole, so only for a string can the prior value stand in.
 func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config State) Result {
-	if ignoresAllChanges(k, prior.State, config) && prior.State[deletedAttribute] == nil && !e.waitsAgain(k, prior, config) {
+	if ignoresAllChanges(k, prior.State, config) && prior.State[deletedAttribute] == nil {
 		return Result{Keep: slices.Collect(maps.Keys(prior.State)), Private: prior.Private}
 	}
 	project, _, refusals := k.LoadProject(prior.State, config)
@@ -41,7 +41,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, project, true)...)
 	default:
 		e.planUpdate(ctx, k, prior, planned, project, &result)
-		planDroppedSecrets(k, prior, project, &result)
+		result.Findings = append(result.Findings, lossWarnings(k, prior, project)...)
 	}
 	return result
 }
@@ -81,7 +81,7 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 
 	result.keep(uidAttribute)
 	c := changeOf(k, prior, planned)
-	waitsAgain := e.waitsAgain(k, prior, planned)
+	waitsAgain := prior.Private.Rollout.Pending && e.waits(k, planned)
 	r := newReport(k, planned, companion.Secrets(project.Companions))
 	if project.MayHaveSecret && !waitsAgain && isAsBefore(k, prior.State, planned) {
 		if waitsAgain = e.secretDiffers(ctx, r, prior, project); !waitsAgain {
@@ -103,11 +103,6 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 		result.Findings = append(result.Findings, e.tryUpdate(ctx, k, prior, planned, project, c)...)
 	}
 	result.Findings = append(result.Findings, e.hostWarnings(ctx, k, prior.State, planned, project, c.write)...)
-}
-
-// waitsAgain reports whether the next apply has to wait for a version that no earlier one saw run.
-func (e *Engine) waitsAgain(k *kind.Kind, prior Instance, planned State) bool {
-	return prior.Private.Rollout.Pending && e.waits(k, planned)
 }
 
 // isAsBefore reports whether planned differs from prior in nothing but what is computed from the cluster.

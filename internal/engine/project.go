@@ -75,6 +75,14 @@ func reloadProject(r *report, prior, planned, config State) (kind.Project, State
 	if r.failed() || len(project.Computed) == 0 {
 		return project, planned
 	}
+	for _, field := range k.Project.Fields {
+		// Terraform takes a write-only argument that is in ignore_changes out of the plan, and still passes it to the apply.
+		if field.WriteOnly && config[field.Name] != nil && tree.Get(planned, kind.ProjectFiles, field.Name) == nil {
+			r.add(finding.ErrorAt(tree.PathOf(field.Name), "cannot be in ignore_changes, which hides it from each plan").
+				WithDetail("Nothing was written. To write its values only once, set " + field.Name + "_version = 1 instead."))
+			return project, planned
+		}
+	}
 	if !isAsPlanned(k, project, planned) {
 		r.add(finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has changed since the plan was made").WithDetail("Nothing was written. Plan again."))
 	}

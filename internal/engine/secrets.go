@@ -2,12 +2,12 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/companion"
-	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 // A plan holds nothing of a Secret's values, so these say what it would do to them.
@@ -33,37 +33,14 @@ func (e *Engine) secretDiffers(ctx context.Context, r *report, prior Instance, p
 	return differs
 }
 
-// planDroppedSecrets names the values that a plan takes out of the Secret. That is an error if their file
-// is missing, as in a checkout that git has kept it out of.
-func planDroppedSecrets(k *kind.Kind, prior Instance, project kind.Project, result *Result) {
-	keys := companion.DroppedValues(project.Companions, prior.Private.Companions)
-	if keys == nil || project.Unknown {
-		return
+// lossWarnings tells a plan of the error that its apply will meet. An error here would also stop a
+// destroy, before which Terraform plans an update.
+func lossWarnings(k *kind.Kind, prior Instance, project kind.Project) []finding.Finding {
+	warnings := slices.Clone(project.Losses)
+	for i := range warnings {
+		warnings[i].Warning, warnings[i].Summary = true, warnings[i].Summary+", so only a destroy will succeed"
 	}
-	loss := finding.Finding{Warning: true, Summary: "this plan deletes the secrets " + strings.Join(keys, ", "), Detail: "The project no longer has them."}
-	if file := project.MissingSecretsFile; file != "" {
-		loss = finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has lost its "+file+", so this plan would delete the secrets "+strings.Join(keys, ", ")).
-			WithDetail("Put the file back. To keep the values without it, write one with the names alone, each as name=. To delete them, write an empty one.")
-	}
-	result.Private.DroppedSecrets = keys
-	result.Findings = append(about(subject(k, prior.State), []finding.Finding{loss}), result.Findings...)
-}
-
-// keepIgnoredSecrets leaves alone the values that the plan did not have and the apply has. Terraform
-// takes a write-only argument that is in ignore_changes out of the plan, and still passes it to the apply.
-func keepIgnoredSecrets(r *report, dropped []string, project kind.Project) {
-	var ignored []string
-	for _, spec := range project.Companions {
-		for _, key := range dropped {
-			if entry, has := spec.Entries[key]; has && spec.IsSecret {
-				spec.Entries[key], ignored = companion.Entry{Text: entry.Text, Policy: companion.WhenNew}, append(ignored, key)
-			}
-		}
-	}
-	if ignored != nil {
-		r.warn("ignore_changes hides the secrets "+strings.Join(ignored, ", ")+" from each plan, which is then never empty",
-			"They stay as they are. To write them only once, take secrets_wo out of ignore_changes and set secrets_wo_version = 1.")
-	}
+	return about(subject(k, prior.State), warnings)
 }
 
 // placeholderWarnings tells a replacement under another name that the values which others have put into the Secret stay behind.

@@ -11,7 +11,7 @@ import (
 const (
 	// ProjectDir is the argument that names the folder.
 	ProjectDir = "project_dir"
-	// ProjectFiles has a digest for each file, or what a refresh found amiss.
+	// ProjectFiles has a digest for each file, the names of the secrets, or what a refresh found amiss.
 	ProjectFiles = "project_files"
 	// ProjectObjects has the UID of each companion. Terraform deletes a tainted resource without its private state.
 	ProjectObjects = "project_objects"
@@ -40,8 +40,8 @@ type Project struct {
 	Unknown bool
 	// MayHaveSecret is set if one of Companions is a Secret, or may turn out to be.
 	MayHaveSecret bool
-	// MissingSecretsFile names the file of secrets if the prior state had one, and the folder now lacks it.
-	MissingSecretsFile string
+	// Losses are errors that keep an update or a replacement from deleting what the prior state had by accident.
+	Losses []finding.Finding
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding
 	// Needs, if set, returns what the files need of the kind's Host.

@@ -22,6 +22,8 @@ type clientNameCheck struct {
 	packages map[string][]client
 }
 
+const otherStrategy = "the property kogito.sw.operationIdStrategy=FUNCTION_NAME, which names each client after its function."
+
 // client is one specification under one name.
 type client struct {
 	name string
@@ -53,13 +55,13 @@ func (c *clientNameCheck) checkClient(this client) []finding.Finding {
 	place := this.function.Operation.Path
 	if javaPackage == "" || strings.IndexFunc(stem, unicode.IsDigit) == 0 {
 		return []finding.Finding{errorAt(place, specNameUnusable, "has a specification whose name %q does not begin with a letter, which fails the build.", this.name).
-			WithDetail("The runtime makes the names of Java classes from it. Rename it.")}
+			WithDetail("The runtime makes the names of Java classes from it. Rename it, or set " + otherStrategy)}
 	}
 	for _, other := range earlier {
 		switch {
 		case other.name == this.name:
 			return []finding.Finding{errorAt(place, specNamesCollide, "has another specification than the function %q, under the same name %q, so the build keeps only one.",
-				other.function.Name.Value, this.name).WithDetail("Rename one, or set the property kogito.sw.operationIdStrategy=FUNCTION_NAME.")}
+				other.function.Name.Value, this.name).WithDetail("Rename one, or set " + otherStrategy)}
 		case !other.hasSameSpec(this) && other.sharesClassWith(this) && !c.hasOwnClasses(this) && !c.hasOwnClasses(other):
 			return []finding.Finding{errorAt(place, specNamesCollide, "has the specification %q, whose Java classes replace those of %q, because only the letters of a name count.",
 				this.name, other.name).WithDetail(fmt.Sprintf("Rename one, or set the property %s to a package of its own.", this.generatorProperty("base-package")))}

@@ -53,7 +53,7 @@ func (p *Project) checkAuth(f *flow) []finding.Finding {
 	var findings []finding.Finding
 	for text := range f.model.Auth.Strings() {
 		key := text.Path[len(text.Path)-1].Key
-		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && !strings.Contains(text.Value, jq.Secrets) {
+		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && text.Value != "" && !strings.HasPrefix(model.Unwrap(text.Value), "$") {
 			findings = append(findings, warningAt(text.Path, authInTheClear, "is written out, so plans and the state show it.").
 				WithDetail("Write ${ $SECRET.name } in its place, and set that name in secrets_wo or secret.properties."))
 		}

@@ -76,11 +76,13 @@ func (p *Project) declaredSecrets() []Secret {
 	return all
 }
 
-// mayEndBase64 reports whether a line such as "dGFpbCE=" completes the value on the line before it to a key or a token.
+// mayEndBase64 reports whether a line such as "dGFpbCE=" completes a key or a token that the line before it ends in.
 func mayEndBase64(before, entry properties.Entry) bool {
 	const shortestKey = 16 // bytes
-	decoded, err := base64.StdEncoding.Strict().DecodeString(before.Value + entry.Key + "=")
-	return entry.Value == "" && entry.Line == before.LastLine+1 && err == nil && len(decoded) >= shortestKey
+	isWord := entry.Key == strings.ToLower(entry.Key) || entry.Key == strings.ToUpper(entry.Key)
+	start := before.Value[strings.LastIndexAny(before.Value, " :,;=._-")+1:] // after "Basic ", say
+	decoded, err := base64.StdEncoding.Strict().DecodeString(start + entry.Key + "=")
+	return entry.Value == "" && entry.Line == before.LastLine+1 && !isWord && err == nil && len(decoded) >= shortestKey
 }
 
 const secretNameRule = `A name starts with a letter, _ or %, and goes on with letters from a to z, digits and . - _ , / " [ ].`

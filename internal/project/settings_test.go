@@ -31,13 +31,14 @@ client."stock"=quoted
 
 func TestABrokenSecretIsNeverQuoted(t *testing.T) {
 	for text, line := range map[string]int{
-		"a=1\nkey=-----BEGIN KEY-----\nhunter2\n": 3,
-		"export TOKEN=hunter2":                    1,
-		"a=1\nb=hunter2\\u12":                     2,
-		"a=hunter2\xff":                           1,
-		"a=1\nhunter2+/x==":                       2,
-		"a=c2VjcmV0c2VjcmV0c2Vj\nhunter2AAAA=":    2,
-		"a=\nhunter2c2VjcmV0c2VjcmV0c2Vk=":        2,
+		"a=1\nkey=-----BEGIN KEY-----\nhunter2\n":    3,
+		"export TOKEN=hunter2":                       1,
+		"a=1\nb=hunter2\\u12":                        2,
+		"a=hunter2\xff":                              1,
+		"a=Basic c2VjcmV0c2VjcmV0c2Vj\nhunter2AAAA=": 2,
+		"a=1\nhunter2+/x==":                          2,
+		"a=c2VjcmV0c2VjcmV0c2Vj\nhunter2AAAA=":       2,
+		"a=\nhunter2c2VjcmV0c2VjcmV0c2Vk=":           2,
 	} {
 		_, refusals := Load(preview(orders().with("secret.properties", text).write(t)))
 		expect(t, refusals, fmt.Sprintf("secret.properties…line %d", line))
@@ -58,7 +59,7 @@ func TestTwoSecretsForOneVariableMustAgree(t *testing.T) {
 
 func TestAPlaceholderMayFollowAKey(t *testing.T) {
 	const key = "a=c2VjcmV0c2VjcmV0c2Vj\n"
-	for _, text := range []string{key + "password=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {
+	for _, text := range []string{key + "webhook=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {
 		if p := mustLoad(t, preview(orders().with("secret.properties", text).write(t))); len(p.Secrets) != 2 {
 			t.Errorf("%q has %d secrets", text, len(p.Secrets))
 		}

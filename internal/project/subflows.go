@@ -29,7 +29,7 @@ func (p *Project) addSubFlow(f *file) {
 // has those too. In the other profiles they are not deployed, as with kn, because such a folder may hold drafts or tests.
 func (p *Project) readStraySubFlows() {
 	ids := p.flowsByID()
-	for i := 0; i < len(p.flows); i++ { // it grows
+	for i := 0; i < len(p.flows); i++ { //nolint:intrange // A range would not see those that are added.
 		for action := range p.flows[i].model.AllActions() {
 			id := action.SubFlow.Value
 			if id == "" || ids[id] != nil {

@@ -20,7 +20,7 @@ const (
 // A string, and an object or a list in JSON or in Go's syntax. Either may be cut off.
 const (
 	quotedText       = `"(?:\\.|[^"\\])*(?:"|\\?$)`
-	quotedCollection = `(?:[\[{]|map\[string\]interface )(?:(?:, )?` + quotedText + `|[^"\s])*(?:[\]}]|$)`
+	quotedCollection = `[\w.]*[\[{](?:(?:, )?` + quotedText + `|interface |, (?:[A-Z]\w*:|map\[|\{)|[^"\s])*(?:[\]}]|$)`
 )
 
 // quotedValue finds, as its group, a value in the API server's refusal. The provider cannot tell which values are sensitive, so none is shown.

@@ -49,6 +49,8 @@ func TestTextFromTheClusterLosesItsSecrets(t *testing.T) {
 		{"a short secret goes next to other scripts and quotes", "密码prod无效 “prod”", "密码(hidden)无效 “(hidden)”"},
 		{"a short secret that is no word goes anywhere", `mysql -ps3cr3t "a\ns3cr3t"`, `mysql -p(hidden) "a\n(hidden)"`},
 		{"a quoted value goes if it was cut off", `Unsupported value: "abc`, "Unsupported (hidden): (hidden)"},
+		{"so does a list in Go's syntax", `Duplicate value: []interface {}{"a", map[string]interface {}{"b":"c"}}: no`, "Duplicate (hidden): (hidden): no"},
+		{"and a struct", `Duplicate value: v1.Selector{Labels:map[string]string{"a":"b"}, More:"c"}: no`, "Duplicate (hidden): (hidden): no"},
 		{"a quoted object or list goes", `Duplicate value: {"name":"a b"}, x[0]: Invalid value: ["a","b"]: no`, "Duplicate (hidden): (hidden), x[0]: Invalid (hidden): (hidden): no"},
 		{"so it does from an older server", `Duplicate value: map[string]interface {}{"name":"a", "port":1}`, "Duplicate (hidden): (hidden)"},
 		{"a value in the wrong format goes", `x in body must be of type byte: "abc"`, "x in body must be of type byte: (hidden)"},

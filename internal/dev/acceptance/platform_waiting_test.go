@@ -11,6 +11,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/kubelet"
 	"github.com/kubecr/terraform-provider-kubecr/internal/dev/testcluster/operator"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 func TestLiveAPlatformsApplyEndsWhenItsServicesRun(t *testing.T) {
@@ -109,8 +110,11 @@ func TestLiveThePlatformExample(t *testing.T) {
 		contains(t, pods[0].Spec.Containers[0].Image, "registry.test/shop/")
 		contains(t, pods[0].File("application-prod.properties"), "http://sonataflow-platform-jobs-service."+o.namespace, "quarkus.log.level = INFO")
 	}
+	// A real operator that has not yet seen the workflow go may make a platform of its own.
+	ours := objectIn(t, o.cluster, platform.Kind, o.namespace, "sonataflow-platform")
+	uid := ours.get("metadata", "uid")
 	w.destroy()
-	if objectIn(t, o.cluster, platform.Kind, o.namespace, "sonataflow-platform").read() != nil {
-		t.Error("a platform is left")
+	if tree.Get(ours.read(), "metadata", "uid") == uid {
+		t.Error("the platform is left")
 	}
 }

@@ -110,46 +110,68 @@ func TestACheckoutWithoutItsSecretsDeletesNone(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
 	w := p.deployedProject(`secrets_wo = { extra = "1" }`)
-	unwritten := staysUnwritten(p.core("secrets", "orders-secrets"))
+	unwritten := p.projectStaysUnwritten("orders")
+	const lost = "project_dir has lost its secret.properties, with the secrets stock.token"
 	w.remove("orders/secret.properties")
-	contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties, so this plan would delete the secrets stock.token")
-	w.write("orders/secret.properties", "stock.token=\n")
-	lacks(t, w.apply(), "deletes")
-	w.write("orders/secret.properties", ordersProject["secret.properties"])
-	w.apply()
-
-	t.Log("the file may go once its secrets come from elsewhere")
-	w.remove("orders/secret.properties")
-	w.replaceIn("main.tf", `extra = "1"`, fmt.Sprintf(`extra = "1", "stock.token" = %q`, fileSecret))
-	lacks(t, w.apply(), "deletes")
+	contains(t, w.plansChanges(), lost+", so only a destroy will succeed")
+	contains(t, w.fails("apply", "-auto-approve"), "Error: "+p.namespace+"/orders: "+lost)
+	w.must("taint", ordersAddress)
+	contains(t, w.fails("apply", "-auto-approve"), lost)
+	w.must("untaint", ordersAddress)
+	w.must("plan", "-destroy")
 	unwritten()
 
+	t.Log("the file may go once its secrets come from elsewhere")
+	w.replaceIn("main.tf", `extra = "1"`, fmt.Sprintf(`extra = "1", "stock.token" = %q`, fileSecret))
+	lacks(t, w.apply(), "Warning")
+	unwritten()
 	w.replaceIn("main.tf", `extra = "1", `, "")
-	contains(t, w.apply(), "this plan deletes the secrets extra")
+	contains(t, w.apply(), `"extra, stock.token" -> "stock.token"`)
 	equalJSON(t, p.secretValues("orders-secrets"), fmt.Sprintf(`{"stock.token": %q}`, fileSecret))
+
+	w.write("orders/secret.properties", "again=1\n")
+	w.apply()
+	w.remove("orders/secret.properties")
+	w.destroy()
+	p.hasCompanions()
 }
 
-func TestASavedPlanKnowsTheNamesOfTheSecrets(t *testing.T) {
+func TestASavedPlanHoldsTheNamesOfTheSecrets(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
-	w := p.deployedProject("")
+	w := p.projectWorkspace(`secrets_wo = { (var.token) = "1" }`)
+	w.write("variables.tf", ephemeralToken)
+	w.must("apply", "-auto-approve", "-var=token=first")
 	defer p.projectStaysUnwritten("orders")()
 	w.replaceIn("orders/specs/stock.yaml", "Reserved", "Held")
-	w.must("plan", "-out=plan")
+	w.must("plan", "-out=plan", "-var=token=first")
+	contains(t, w.fails("apply", "-var=token=second", "plan"), `project_files["secrets_wo"]`)
+	w.must("plan", "-out=plan", "-var=token=first")
 	w.write("orders/secret.properties", "another=1\n")
-	contains(t, w.fails("apply", "plan"), `project_files["secret.properties"]`)
+	contains(t, w.fails("apply", "-var=token=first", "plan"), `project_files["secret.properties"]`)
+}
+
+func TestSecretsThatAreUnknownAtFirst(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	const late = `resource "terraform_data" "late" { input = { some = { a = "1" }, none = null } }` + "\n"
+	w := newWorkspace(t, providerBlock(p.kubeconfig)+late+
+		workflowBlock(p.namespace, "whole", greeting("hello"), "secrets_wo = terraform_data.late.output.some")+
+		workflowBlock(p.namespace, "absent", greeting("hello"), "secrets_wo = terraform_data.late.output.none")+
+		projectBlock(p.namespace, "orders", "orders", "secrets_wo = { a = terraform_data.late.output.none }"))
+	w.writeProject()
+	w.apply()
+	equalJSON(t, p.secretValues("whole-secrets"), `{"a": "1"}`)
+	w.plansNothing()
 }
 
 func TestAnIgnoredSecretIsNotWritten(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
-	w := p.deployedProject(`secrets_wo = { extra = "first" }` + "\nlifecycle { ignore_changes = [secrets_wo] }")
-	defer staysUnwritten(p.core("secrets", "orders-secrets"))()
+	w := p.deployedProject(`secrets_wo = { "stock.token" = "first" }` + "\nlifecycle { ignore_changes = [secrets_wo] }")
+	defer p.projectStaysUnwritten("orders")()
 	w.replaceIn("main.tf", `"first"`, `"second"`)
-	contains(t, w.apply(), "ignore_changes hides the secrets extra from each plan", "secrets_wo_version = 1")
-	w.replaceIn("main.tf", "lifecycle { ignore_changes = [secrets_wo] }", "")
-	w.replaceIn("main.tf", `"second"`, `"first"`)
-	w.plansNothing()
+	contains(t, w.fails("apply", "-auto-approve"), "secrets_wo cannot be in ignore_changes", "secrets_wo_version = 1")
 }
 
 func TestAProjectsIgnoredChangesAreNotWritten(t *testing.T) {

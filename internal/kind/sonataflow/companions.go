@@ -81,33 +81,6 @@ func companionsOf(loaded *project.Project, prior, config kind.Arguments) []compa
 	return specs
 }
 
-// secretOf leaves out what env sets. An empty value in secret.properties only asks for a value from
-// elsewhere, so it gives way to envFrom and properties too, and to whatever somebody puts in the Secret.
-func secretOf(loaded *project.Project, prior, config kind.Arguments) companion.Spec {
-	spec := companion.Spec{
-		Slot: companion.Slot{Role: secretsRole, IsSecret: true}, Name: tree.At[string](config, "name") + secretsSuffix,
-		Entries: map[string]companion.Entry{}, Variables: map[string]string{},
-	}
-	variables, hasEnvFrom := variablesOf(config)
-	for _, secret := range loaded.Secrets {
-		entry := companion.Entry{Text: secret.Value}
-		switch {
-		case secret.FromFile && secret.Value == "" && (hasEnvFrom || tree.Get(config, propertiesArgument, secret.Name) != nil):
-			continue
-		case secret.FromFile && secret.Value == "":
-			entry.Policy = companion.Placeholder
-		case !secret.FromFile && config[versionArgument] != nil && config[versionArgument] == prior[versionArgument]:
-			entry.Policy = companion.WhenNew
-		}
-		for _, variable := range secret.Variables {
-			if !slices.Contains(variables, variable) {
-				spec.Entries[secret.Key], spec.Variables[variable] = entry, secret.Key
-			}
-		}
-	}
-	return spec
-}
-
 // referencesTo returns none for the properties, which the operator finds by their name.
 func referencesTo(record companion.Record) []companion.Reference {
 	if record.Role == filesRole {

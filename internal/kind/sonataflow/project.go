@@ -36,7 +36,7 @@ var projectRules = &kind.ProjectRules{
 			Name: versionArgument, Type: kind.Int,
 			Doc: "If set, a value in `secrets_wo` is written again only when this number changes. If unset, whenever the Secret has another.",
 		},
-		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change. For `secret.properties` it has the names in it."},
+		{Name: kind.ProjectFiles, Type: kind.StringMap, Role: kind.Computed, Doc: "A digest of each file of the project, by path, so that a plan names those that change. For `secret.properties` and `secrets_wo` it has the names of the secrets."},
 		{Name: kind.ProjectObjects, Type: kind.StringMap, Role: kind.Computed, Doc: "The UID of each ConfigMap and Secret that belongs to the resource, by kind and name."},
 		{Name: includesAttribute, Role: kind.Computed, Doc: "What `flow`, where it is set, takes from files of the project, such as its `functions`, as JSON."},
 		{
@@ -80,14 +80,13 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 		slices.ContainsFunc(result.Companions, func(spec companion.Spec) bool { return spec.IsSecret })
 	if dir != nil {
 		result.Computed = computedFrom(loaded, prior, config)
-		if !loaded.HasSecretsFile && tree.Get(prior, kind.ProjectFiles, project.SecretsFile) != nil {
-			result.MissingSecretsFile = project.SecretsFile
-		}
+		result.Losses = checkSecretsFile(loaded, prior, config)
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}
 		result.Needs = func() []kind.Need { return timerNeeds(config, loaded.HasTimer()) }
 	}
+	result.Computed = withSecretNames(result.Computed, loaded, config)
 	return result, refusals
 }
 
@@ -145,20 +144,6 @@ func variablesOf(args kind.Arguments) (names []string, more bool) {
 	return names, more
 }
 
-func checkSecretsAgainstEnv(args kind.Arguments, loaded *project.Project) []finding.Finding {
-	var findings []finding.Finding
-	variables, _ := variablesOf(args)
-	for _, secret := range loaded.Secrets {
-		for _, variable := range secret.Variables {
-			if !secret.FromFile && slices.Contains(variables, variable) {
-				findings = append(findings, finding.ErrorAt(tree.PathOf(secretsArgument, secret.Name),
-					"becomes the variable "+variable+", which pod_template.container.env sets too. Leave one of them out"))
-			}
-		}
-	}
-	return findings
-}
-
 // computedFrom returns the attributes that show a project in a plan. They hold digests of the files
 // alone, because properties may be sensitive.
 func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Arguments {
@@ -170,9 +155,6 @@ func computedFrom(loaded *project.Project, prior, config kind.Arguments) kind.Ar
 	}
 	if loaded.PropertiesFile != "" {
 		files[propertiesKey] = companion.Digest(loaded.PropertiesFile)
-	}
-	if loaded.HasSecretsFile {
-		files[project.SecretsFile] = strings.Join(loaded.NamesInSecretsFile, ", ")
 	}
 	if flow := config["flow"]; flow == nil {
 		// Terraform shows only what has changed in JSON, but every line of other text.
@@ -228,6 +210,7 @@ func filesEdited(prior, planned kind.Arguments) bool {
 	return before != nil && after != nil && slices.ContainsFunc(tree.Differences(before, after), func(path tree.Path) bool {
 		name := path[0].Key
 		isRenamed := isMainWorkflow(name) && (before[name] == nil || after[name] == nil) // Its content is compared as flow.
-		return name != propertiesKey && name != project.SecretsFile && !isRenamed && !companion.IsRemark(before[name])
+		isSetting := slices.Contains([]string{propertiesKey, project.SecretsFile, secretsArgument}, name)
+		return !isSetting && !isRenamed && !companion.IsRemark(before[name])
 	})
 }

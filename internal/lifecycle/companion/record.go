@@ -86,21 +86,6 @@ func Placeholders(records []Record) []string {
 	return keys
 }
 
-// DroppedValues returns the sorted keys of the values that we have put into a Secret, and that specs no longer have.
-func DroppedValues(specs []Spec, records []Record) []string {
-	var keys []string
-	for _, record := range records {
-		for key, was := range record.Entries {
-			isWanted := func(spec Spec) bool { _, has := spec.Entries[key]; return has && spec.Slot == record.Slot }
-			if was == secretValue && !record.Obsolete && !slices.ContainsFunc(specs, isWanted) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return keys
-}
-
 // SameSlots reports whether records have one companion for each of specs, and no other.
 func SameSlots(specs []Spec, records []Record) bool {
 	return len(specs) == len(records) && !slices.ContainsFunc(specs, func(spec Spec) bool { return inSlot(records, spec.Slot) == nil })

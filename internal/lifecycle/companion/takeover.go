@@ -2,8 +2,6 @@ package companion
 
 import (
 	"context"
-	"maps"
-	"path"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -36,27 +34,31 @@ func (s Set) find(ctx context.Context, change Change, spec Spec, prior Record) (
 		case cluster.IsGone(err):
 		case err != nil:
 			return nil, err
-		case name == spec.Name, s.isHandedOver(live), change.Imported && s.Usage.IsGeneratedName(s.Owner.Name, name):
+		case name == spec.Name, s.namesOwner(live), change.Imported && s.Usage.IsGeneratedName(s.Owner.Name, name):
 			return live, nil
 		}
 	}
 	return nil, nil
 }
 
-func (s Set) isHandedOver(live cluster.Object) bool {
+func (s Set) namesOwner(live cluster.Object) bool {
 	return cluster.Annotation(live, OwnerAnnotation) == s.Owner.Name
+}
+
+// isHandedOver reports whether the user has given an object to the owner. One with a revision
+// names its owner only because some state has written it, which may be another than ours.
+func (s Set) isHandedOver(live cluster.Object) bool {
+	return s.namesOwner(live) && cluster.Annotation(live, RevisionAnnotation) == ""
 }
 
 // mayTake reports whether an object that the state does not know may become a companion. Without the
 // user's word, the owner must use it already and nothing in it may be lost, as with an operator's empty ConfigMap.
 func (s Set) mayTake(change Change, spec Spec, prior Record, live cluster.Object) bool {
-	// With a revision, the annotation is not the user's word: another state has written the object, as before
-	// an import. What is in it then gives way only to what this state had there, or to files that the plan has named.
-	if s.isHandedOver(live) && (cluster.Annotation(live, RevisionAnnotation) == "" || prior.Name != "" || spec.hasPlannedFile(change)) {
+	if s.isHandedOver(live) || s.namesOwner(live) && prior.Name != "" { // or it is ours, restored from a backup
 		return true
 	}
 	isInUse := s.Usage.IsUsedBy(change.Owner, Record{Slot: spec.Slot, Name: tree.At[string](live, "metadata", "name")})
-	if len(binaryKeys(live)) > 0 || !isInUse && !s.isHandedOver(live) {
+	if len(binaryKeys(live)) > 0 || !isInUse && !s.namesOwner(live) {
 		return false
 	}
 	for key, value := range dataOf(live) {
@@ -68,17 +70,12 @@ func (s Set) mayTake(change Change, spec Spec, prior Record, live cluster.Object
 	return true
 }
 
-func (s Spec) hasPlannedFile(change Change) bool {
-	return !s.IsSecret && slices.ContainsFunc(slices.Collect(maps.Keys(s.Entries)), func(key string) bool { return change.Planned(path.Join(s.Folder, key)) })
-}
-
 // createOverLeftover writes a new owner's companion whose name is taken. It fails with cluster.ErrExists
 // unless an earlier owner of the same name has left that object behind, or it is a Secret that has been handed over.
 func (s Set) createOverLeftover(ctx context.Context, change Change, spec Spec) (Record, error) {
 	object := s.object(spec.Slot, spec.Name)
 	live, err := s.Client.Get(ctx, object.Ref)
-	// One with a revision may be a racing create's.
-	if spec.IsSecret && s.isHandedOver(live) && cluster.Annotation(live, RevisionAnnotation) == "" {
+	if spec.IsSecret && s.isHandedOver(live) {
 		return s.claim(ctx, change, spec, live)
 	}
 	gone := cluster.IsGone(err)
@@ -128,7 +125,7 @@ func (s Set) forgotten(ctx context.Context, change Change, written []Record) []R
 		if record.IsSecret || s.Usage.IsUsedBy(change.Configured, record) || slices.ContainsFunc(written, record.isSameObject) {
 			continue
 		}
-		if live, err := s.Client.Get(ctx, s.object(record.Slot, record.Name).Ref); err == nil && s.isHandedOver(live) {
+		if live, err := s.Client.Get(ctx, s.object(record.Slot, record.Name).Ref); err == nil && s.namesOwner(live) {
 			record.UID = lifecycle.UIDOf(live)
 			records = append(records, record)
 		}

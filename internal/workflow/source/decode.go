@@ -80,10 +80,16 @@ func (d *decoder) misreading(node *yaml.Node) string {
 	case !isPlain:
 	case strings.HasPrefix(node.Value, "${") && !strings.Contains(node.Value, "}") && strings.Contains(node.LineComment, "}"):
 		return `" #" starts a comment, which cuts this expression short. Put the value in quotes`
-	case startsWithAny(node.Value, curlyQuotes) && strings.HasPrefix(strings.TrimLeft(node.Value, curlyQuotes), "${"):
+	case startsWithAny(node.Value, curlyQuotes) && isCurlyQuotedExpression(node.Value):
 		return curlyProblem
 	}
 	return ""
+}
+
+// isCurlyQuotedExpression tells “${ .a }” from prose such as: “${name}” has been accepted.
+func isCurlyQuotedExpression(text string) bool {
+	inner := strings.Trim(text, curlyQuotes+`"'`)
+	return strings.HasPrefix(inner, "${") && strings.HasSuffix(inner, "}") && strings.Count(inner, "${") == 1
 }
 
 func (d *decoder) object(node *yaml.Node, depth int) map[string]any {

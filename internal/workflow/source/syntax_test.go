@@ -143,6 +143,8 @@ func TestWhatOnlyLooksLikeASlipIsRead(t *testing.T) {
 		"a: ${ .b } # not ${ .c }":      "${ .b }",
 		"a: ${ .b }! # not ${ .c }":     "${ .b }!",
 		"a: “Big” orders":               "“Big” orders",
+		"a: “${name}” is accepted":      "“${name}” is accepted",
+		"a: “${a}” or “${b}”":           "“${a}” or “${b}”",
 		"a: 10\u00a0kg":                 "10\u00a0kg",
 		"{a: “Big” orders, b: another}": "“Big” orders",
 	} {

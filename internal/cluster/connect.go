@@ -3,8 +3,10 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -58,7 +60,7 @@ func (c Connection) restConfig() (*rest.Config, error) {
 	// The direct loader, because the deferred one falls back to the pod's own cluster.
 	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, "", overrides, rules).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, fmt.Errorf("%w: the kubeconfig selects no context that has a server", ErrNoCluster)
+		return nil, fmt.Errorf("%w: the kubeconfig selects no context that has a server. Its contexts are %q", ErrNoCluster, slices.Sorted(maps.Keys(kubeconfig.Contexts)))
 	}
 	return config, err
 }
@@ -108,6 +110,11 @@ func podKubeconfig() (*api.Config, error) {
 }
 
 func (c Connection) overrides() (*clientcmd.ConfigOverrides, error) {
+	for _, argument := range [][2]string{{"cluster_ca_certificate", c.CACertificate}, {"client_certificate", c.ClientCertificate}, {"client_key", c.ClientKey}} {
+		if name, text := argument[0], argument[1]; text != "" && !strings.Contains(text, "-----BEGIN ") {
+			return nil, fmt.Errorf("%s is not PEM. Pass a path through file(), and base64 through base64decode()", name)
+		}
+	}
 	overrides := &clientcmd.ConfigOverrides{
 		ClusterInfo: api.Cluster{
 			CertificateAuthorityData: []byte(c.CACertificate),

@@ -38,3 +38,10 @@ func TestAKubeconfigInPlaceOfItsPathIsNotQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestACertificateThatIsNotPEMIsNamed(t *testing.T) {
+	_, err := Connection{Host: "api.invalid", ClientKey: "czNjcjN0"}.restConfig()
+	if err == nil || strings.Contains(err.Error(), "czNjcjN0") || !strings.Contains(err.Error(), "client_key is not PEM") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -42,6 +42,8 @@ type Schema struct {
 	Quantity bool `json:"x-kubecr-quantity"`
 	// Duration marks one of Go's durations, for which 10m is 10m0s.
 	Duration bool `json:"x-kubecr-duration"`
+	// URL marks text that the operator parses as one.
+	URL bool `json:"x-kubecr-url"`
 	// PodEnum lists the values that Kubernetes takes once the operator passes the field on.
 	// The definition itself takes any string, and the empty one means "not set".
 	PodEnum []string `json:"x-kubecr-enum"`

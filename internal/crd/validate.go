@@ -1,10 +1,10 @@
 package crd
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,7 +72,7 @@ func (v *validator) check(s *Schema, value any, path tree.Path) {
 	case int64:
 		problem = s.integerProblem(value)
 	}
-	if problem != "" {
+	if problem = cmp.Or(problem, s.decodingProblem(value)); problem != "" {
 		v.report(path, problem)
 	}
 }
@@ -166,10 +166,7 @@ func (s *Schema) typeProblem(value any) string {
 
 func (s *Schema) stringProblem(text string) string {
 	if s.Quantity {
-		if _, ok := ParseQuantity(text); !ok {
-			return `is not a quantity, such as "500m", "2" or "1Gi"`
-		}
-		return ""
+		return "" // decodingProblem says more than its pattern would.
 	}
 	length := utf8.RuneCountInString(text)
 	switch {
@@ -181,10 +178,6 @@ func (s *Schema) stringProblem(text string) string {
 		return fmt.Sprintf("must have at most %d characters, and has %d", s.MaxLength, length)
 	case s.Pattern != "" && !compiled(s.Pattern).MatchString(text):
 		return "must match " + s.Pattern
-	case s.Duration:
-		if _, err := time.ParseDuration(text); err != nil {
-			return NotADuration
-		}
 	case s.Format == "byte":
 		if _, err := base64.StdEncoding.DecodeString(text); err != nil {
 			return "must be base64. Pass plain text, such as PEM, through base64encode()"
@@ -196,9 +189,6 @@ func (s *Schema) stringProblem(text string) string {
 	}
 	return ""
 }
-
-// NotADuration is the problem with a text that Go cannot read as a duration.
-const NotADuration = `must be a duration, such as "90s", "10m" or "1h30m"`
 
 // NotOneOf returns the problem with a text that is none of the allowed values.
 func NotOneOf(text string, values []string) string {
@@ -215,8 +205,6 @@ func (s *Schema) integerProblem(number int64) string {
 		return fmt.Sprintf("must be at least %d", *s.Minimum)
 	case s.Maximum != nil && number > *s.Maximum:
 		return fmt.Sprintf("must be at most %d", *s.Maximum)
-	case s.Format == "int32" && (number < math.MinInt32 || number > math.MaxInt32):
-		return "must fit in 32 bits"
 	}
 	return ""
 }

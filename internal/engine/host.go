@@ -46,6 +46,15 @@ func (e *Engine) hostWarnings(ctx context.Context, k *kind.Kind, prior, planned 
 	return about(ref.String(), k.Tune(planned, findings))
 }
 
+// outdatedByHost says what a running object lacks because its host has changed, or returns "".
+func (e *Engine) outdatedByHost(ctx context.Context, r *report, live kind.Object) string {
+	host := r.kind.Host
+	if host == nil {
+		return ""
+	}
+	return host.Outdates(ctx, e.Client, r.ref, live, func() kind.Object { return e.hostIn(ctx, host.Kind, r.ref.Namespace) })
+}
+
 // hostIn reads a namespace's host once for all the objects in it.
 func (e *Engine) hostIn(ctx context.Context, k *kind.Kind, namespace string) kind.Object {
 	read, _ := e.hosts.LoadOrStore(cluster.Ref{Resource: k.Resource, Namespace: namespace},

@@ -27,7 +27,7 @@ func (e *Engine) Read(ctx context.Context, k *kind.Kind, prior Instance) Result 
 		e.managed.Store(r.ref, true)
 		r.objects = append(r.objects, live)
 		result := e.refresh(ctx, r, prior, live)
-		e.checkHealth(r, prior.State, live, &result)
+		e.checkHealth(ctx, r, prior.State, live, &result)
 		result.Findings, result.Private.NextVersion = r.findings, e.Client.UsesNextVersion(r.ref)
 		return result
 	case errors.Is(err, cluster.ErrNoCRD):
@@ -95,7 +95,7 @@ func (r *report) asWritten(args State, ours, live kind.Object) kind.Object {
 }
 
 // checkHealth warns of what is amiss with an object, and corrects the output ready.
-func (e *Engine) checkHealth(r *report, prior State, live kind.Object, result *Result) {
+func (e *Engine) checkHealth(ctx context.Context, r *report, prior State, live kind.Object, result *Result) {
 	k := r.kind
 	if k.Rules.LiveWarnings != nil {
 		r.add(k.Silence(prior, k.Rules.LiveWarnings(live))...)
@@ -110,9 +110,14 @@ func (e *Engine) checkHealth(r *report, prior State, live kind.Object, result *R
 	if _, fault := k.Waiting.Report(live); fault.Type != "" {
 		r.warn("the operator reports a failure: "+r.clean(fault.String()), "The cluster holds the configuration, but does not run it.")
 	}
-	if result.Private.Rollout.Pending {
+	reason := "the previous apply did not see its version run"
+	if !result.Private.Rollout.Pending {
+		reason = e.outdatedByHost(ctx, r, live)
+	}
+	if reason != "" {
+		result.Private.Rollout.Pending = true
 		result.Set[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
-		r.warn("the previous apply did not see its version run", "An apply waits again, and succeeds only when the configuration runs.")
+		r.warn(reason, "An apply waits again, and succeeds only when the configuration runs.")
 	}
 }
 

@@ -145,6 +145,8 @@ func (r *report) explain(err error) (cause, detail string) {
 		return "the API server refused it", said
 	case errors.Is(err, context.DeadlineExceeded):
 		return "the request timed out", said
+	case apierrors.IsBadRequest(err):
+		said += "\n\nA server that speaks HTTPS answers so if host begins with http://."
 	case cluster.IsUnanswered(err):
 		said += "\n\nCheck that the cluster is up, and the provider's host, certificates and credentials."
 	}

@@ -61,8 +61,9 @@ func (k *Kind) checkIgnored(args Arguments) []finding.Finding {
 
 // Guard returns the errors in an object that nothing may let through, because it would harm the operator.
 func (k *Kind) Guard(args Arguments, object Object) []finding.Finding {
-	if k.Rules.Guard == nil {
-		return nil
+	findings := k.Schema().Undecodable(object, func(path tree.Path) tree.Path { return k.ArgumentPath(args, path) })
+	if k.Rules.Guard != nil {
+		findings = append(findings, k.Silence(nil, k.Rules.Guard(args, object))...)
 	}
-	return k.Silence(nil, k.Rules.Guard(args, object))
+	return findings
 }

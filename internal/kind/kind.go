@@ -3,6 +3,7 @@
 package kind
 
 import (
+	"context"
 	"sync"
 	"time"
 
@@ -117,6 +118,8 @@ type Host struct {
 	Kind *Kind
 	// Needs gets the object that args make. The host is read only if there are any.
 	Needs func(args Arguments, object Object, hasRun bool) []Need
+	// Outdates says what the running version of live lacks because the host has changed, or returns "". A wait must mend it.
+	Outdates func(ctx context.Context, client *cluster.Client, ref cluster.Ref, live Object, readHost func() Object) string
 }
 
 // Need is something that a host must have.

@@ -3,6 +3,7 @@ package acceptance
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -117,4 +118,24 @@ func TestLiveThePlatformExample(t *testing.T) {
 	if tree.Get(ours.read(), "metadata", "uid") == uid {
 		t.Error("the platform is left")
 	}
+}
+
+func TestLiveAWorkflowIsBuiltAgainForItsPlatformsDatabase(t *testing.T) {
+	t.Parallel()
+	o := newOperated(t)
+	o.createSecret("database")
+	const registry = `build = { config = { registry = { address = "registry.test/shop" } } }`
+	o.extra = platformBlock(o.namespace, "main", registry)
+	o.add("orders", "preview").body = "depends_on = [kubecr_sonataflow_platform.this]"
+	o.goesLive()
+
+	o.extra = platformBlock(o.namespace, "main", registry+`
+		persistence = { postgresql = { jdbcUrl = "jdbc:postgresql://db/shop", secretRef = { name = "database" } } }`)
+	o.save()
+	contains(t, o.apply(), "lack the driver for the new persistence [builds-outdated]")
+	contains(t, o.apply(), "its image lacks the driver for the platform's persistence")
+	if pods := o.pods("orders"); len(pods) != 1 || pods[0].ReadyAt.IsZero() || !strings.Contains(strings.Join(pods[0].Image.Args, " "), "jdbc") {
+		t.Errorf("the pods have no driver: %+v", pods)
+	}
+	lacks(t, o.plansNothing(), "Warning")
 }

@@ -90,6 +90,25 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 			"build.config.strategyOptions.KanikoBuildCacheEnabled must be", "build.config.registry.address must have no scheme",
 		}},
 		"skip_validation still guards the operator": {platform.Kind, `{skip_validation: true, build: {novelty: 1, config: {timeout: 5 minutes}}}`, []string{"build.config.timeout must be a duration"}},
+		"what the operator could not decode": {sonataflow.Kind, `{skip_validation: true, flow: {states: [{name: A, type: inject, data: {uri: "%"}, end: true}]},
+			sink: {uri: "10.0.0.1:8080"}, pod_template: {container: {readinessProbe: {httpGet: {port: 80808080808}}, resources: {limits: {memory: 80808080808}}}}}`, []string{
+			"pod_template.container.readinessProbe.httpGet.port must fit in 32 bits", "sink.uri must be a URL",
+		}},
+		"a service's sink that is no URL": {platform.Kind, `{services: {jobService: {sink: {uri: "http://broker:port"}}}}`, []string{"services.jobService.sink.uri must be a URL"}},
+		"a broker with no ref":            {platform.Kind, `{skip_validation: true, eventing: {broker: {uri: "http://broker"}}, services: {dataIndex: {}}}`, []string{"eventing.broker has no ref"}},
+		"a broker with no ref that no service uses": {platform.Kind, `{eventing: {broker: {uri: "http://broker"}},
+			services: {dataIndex: {source: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: a}}}}}`, nil},
+		"a broker with no version": {platform.Kind, `{eventing: {broker: {ref: {kind: Broker, name: a}}}}`, []string{
+			"warning: eventing.broker.ref needs one of apiVersion, group", "warning: eventing.broker.ref does not have the API version",
+		}},
+		"a source of another version": {sonataflow.Kind, `{flow: {start: A, events: [{name: E, type: e, source: s}], states: [{name: A, type: event, onEvents: [{eventRefs: [E]}], end: true}]},
+			source: [{event_type: e, ref: {api_version: eventing.knative.dev/v1beta1, kind: Broker, name: a}}]}`, []string{"warning: source[0].ref does not have the API version"}},
+		"properties that the operator garbles": {platform.Kind, `{properties: {flow: [{name: a, value: ""}, {name: b, value: "1\n2"}, {name: c, value: '\d+'}, {name: d, value: '\\d+\n'}]}}`, []string{
+			"warning: properties.flow[0].value is empty", "warning: properties.flow[1].value has a line break", "warning: properties.flow[2].value has a backslash",
+		}},
+		"a service's pod": {platform.Kind, `{services: {dataIndex: {podTemplate: {container: {volumeMounts: [{name: application-config, mountPath: /a}, {name: b, mountPath: /b}]}}}}}`, []string{
+			`services.dataIndex.podTemplate.container.volumeMounts[1].name "b" is not in services.dataIndex.podTemplate.volumes`,
+		}},
 		"services that cannot be as written": {platform.Kind, `{name: a.b, services: {jobService: {podTemplate: {replicas: 2}}}}`, []string{
 			"warning: services.jobService.podTemplate.replicas has no effect", `name followed by "-jobs-service" cannot be`,
 		}},

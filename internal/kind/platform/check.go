@@ -1,15 +1,17 @@
 package platform
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/pod"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -18,19 +20,35 @@ const (
 	unusableBuild      = "unusable-build"
 	replicasIgnored    = "replicas-ignored"
 	invalidServiceName = "invalid-service-name"
+	unusedBroker       = "unused-broker"
+	propertyGarbled    = "property-garbled"
+	buildsOutdated     = "builds-outdated"
 )
 
-// guardTimeouts finds a text that the API server stores and the operator cannot decode, which stops
-// it for every platform in the cluster.
-func guardTimeouts(_ kind.Arguments, object kind.Object) []finding.Finding {
-	var findings []finding.Finding
-	for _, part := range []string{"config", "template"} {
-		text, isSet := tree.Get(object, "spec", "build", part, "timeout").(string)
-		if _, err := time.ParseDuration(text); isSet && err != nil {
-			findings = append(findings, finding.ErrorAt(tree.PathOf("build", part, "timeout"), crd.NotADuration))
-		}
+// guardBroker finds a broker with no ref, on which the operator panics when it connects a service to it.
+func guardBroker(_ kind.Arguments, object kind.Object) []finding.Finding {
+	broker := tree.At[kind.Object](object, "spec", "eventing", "broker")
+	usesBroker := func(s service) bool {
+		settings := tree.At[kind.Object](object, "spec", "services", s.key)
+		return settings != nil && tree.KnownAt(settings, "source", "ref") == nil
 	}
-	return findings
+	if broker == nil || broker["ref"] != nil || !slices.ContainsFunc(services, usesBroker) {
+		return nil
+	}
+	return []finding.Finding{finding.ErrorAt(tree.PathOf("eventing", "broker"), "has no ref, which makes the operator panic when the platform has a service").
+		WithDetail("A uri is not enough. Add a ref that names a Knative Broker.")}
+}
+
+// BrokerProblem says why the operator would make no Trigger for a Knative reference, or returns "".
+func BrokerProblem(apiVersion, refKind any) string {
+	const brokerVersion = "eventing.knative.dev/v1"
+	switch {
+	case tree.IsSet(refKind) && refKind != "Broker":
+		return "is not a Broker"
+	case apiVersion != brokerVersion && !tree.IsUnknown(apiVersion):
+		return "does not have the API version " + brokerVersion
+	}
+	return ""
 }
 
 // check finds what the API server stores and the operator does not do as written.
@@ -51,7 +69,15 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 	if tree.At[int64](object, "spec", "services", "jobService", "podTemplate", "replicas") > 1 {
 		findings = append(findings, finding.WarningAt(tree.PathOf("services", "jobService", "podTemplate", "replicas"), "has no effect: the operator runs one Jobs Service pod at most").Named(replicasIgnored))
 	}
+	if ref := tree.At[kind.Object](object, "spec", "eventing", "broker", "ref"); ref != nil {
+		if problem := BrokerProblem(ref["apiVersion"], ref["kind"]); problem != "" {
+			findings = append(findings, finding.WarningAt(tree.PathOf("eventing", "broker", "ref"), problem+", so no workflow gets events from it").Named(unusedBroker))
+		}
+	}
+	findings = append(findings, checkProperties(args)...)
 	for _, service := range services {
+		operator := pod.Operator{Container: service.suffix[1:], HasVolume: func(name string) bool { return name == "application-config" }}
+		findings = append(findings, operator.Check(tree.PathOf("services", service.key, "podTemplate"), tree.Get(args, "services", service.key, "podTemplate"))...)
 		name, isSet := tree.At[string](args, "name"), tree.At[kind.Object](object, "spec", "services", service.key) != nil
 		if isSet && validation.IsDNS1123Subdomain(name) == nil && validation.IsDNS1035Label(name+service.suffix) != nil {
 			findings = append(findings, finding.ErrorAt(tree.PathOf("name"), `followed by "`+service.suffix+`" cannot be the name of the Service that the operator makes`).
@@ -59,4 +85,48 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 		}
 	}
 	return findings
+}
+
+// strayBackslash matches one that begins none of a properties file's escapes, once the doubled ones are gone.
+var strayBackslash = lazyregexp.New(`\\([^tnrfu:=#! ]|$)`)
+
+// checkProperties finds the values that do not reach a workflow as they are. The operator writes each into a properties file unescaped.
+func checkProperties(args kind.Arguments) []finding.Finding {
+	var findings []finding.Finding
+	for i, property := range tree.At[[]any](args, "properties", "flow") {
+		value, isText := tree.Get(property, "value").(string)
+		var problem string
+		switch {
+		case !isText:
+		case value == "" && tree.Get(property, "valueFrom") == nil:
+			problem = "is empty, so the operator leaves the property out"
+		case strings.ContainsAny(strings.TrimRight(value, "\r\n"), "\r\n"):
+			problem = `has a line break, where the workflow's value ends. Write a backslash and an n in its place`
+		case strayBackslash().MatchString(strings.ReplaceAll(value, `\\`, "")):
+			problem = "has a backslash that the workflow loses. Double it"
+		}
+		if problem != "" {
+			findings = append(findings, finding.WarningAt(tree.PathOf("properties", "flow").Index(i).Key("value"), problem).Named(propertyGarbled))
+		}
+	}
+	return findings
+}
+
+// changeWarnings tells that the operator copies these settings into a workflow's SonataFlowBuild only when it creates that.
+func changeWarnings(prior, want kind.Object, _ bool) []finding.Finding {
+	template := func(platform kind.Object) any {
+		return tree.At[kind.Object](withoutDefaults(platform), "spec", "build", "template")
+	}
+	warning := finding.Finding{Warning: true, Name: buildsOutdated}
+	switch {
+	case !HasDatabase(prior) && HasDatabase(want):
+		warning.Summary = "the images of the namespace's preview workflows, if it has any, lack the driver for the new persistence"
+		warning.Detail = "Apply once more after this, which builds those that Terraform manages again."
+	case HasDatabase(prior) && !HasDatabase(want), !tree.Equal(template(prior), template(want)):
+		warning.Summary = "the namespace's preview workflows, if it has any, go on being built with the previous build.template and persistence"
+		warning.Detail = "For each that needs the new settings, run `kubectl delete sonataflowbuild NAME`, and then change the workflow's version."
+	default:
+		return nil
+	}
+	return []finding.Finding{warning}
 }

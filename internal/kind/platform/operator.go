@@ -73,3 +73,8 @@ func withoutDefaults(object kind.Object) kind.Object {
 	drop("0s", "spec", "build", "template", "timeout")
 	return object
 }
+
+// HasDatabase reports whether a platform gives a database to the workflows that name none.
+func HasDatabase(platform kind.Object) bool {
+	return tree.Get(platform, "spec", "persistence", "postgresql") != nil
+}

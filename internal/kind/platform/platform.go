@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/pod"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -46,8 +47,10 @@ var Kind = &kind.Kind{
 		IsExempt:    IsSecondary,
 		IsActive:    func(live kind.Object) bool { return !IsSecondary(live) && !isDuplicate(live) },
 	},
-	FindingNames: []string{unusableBuild, replicasIgnored, invalidServiceName, kind.Overwritten},
-	Rules:        kind.Rules{Guard: guardTimeouts, Check: check, Overruled: overruled, WithoutOperatorDefaults: withoutDefaults},
+	FindingNames: []string{unusableBuild, replicasIgnored, invalidServiceName, unusedBroker, propertyGarbled, buildsOutdated, pod.Invalid, kind.Overwritten},
+	Rules: kind.Rules{
+		Guard: guardBroker, Check: check, ChangeWarnings: changeWarnings, Overruled: overruled, WithoutOperatorDefaults: withoutDefaults,
+	},
 }
 
 // IsSecondary reports whether a platform of either kind asks to stand beside the active one.

@@ -5,7 +5,10 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/pod"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/check"
 )
 
@@ -15,7 +18,6 @@ const (
 	deprecatedProfile     = "deprecated-profile"
 	headerOverridden      = "header-overridden"
 	imageUnchanged        = "image-unchanged"
-	invalidPod            = "invalid-pod"
 	invalidServiceName    = "invalid-service-name"
 	knativeInitContainers = "knative-init-containers"
 	missingImage          = "missing-image"
@@ -29,9 +31,16 @@ const (
 )
 
 var findingNames = append(slices.Concat(check.Names(), project.FindingNames()),
-	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, invalidPod, invalidServiceName,
+	blockIgnored, deprecatedProfile, headerOverridden, imageUnchanged, pod.Invalid, invalidServiceName,
 	knativeInitContainers, missingImage, noJobsService, noRegistry, previewRebuilds, unusedSource,
 )
+
+func checkPod(args kind.Arguments) []finding.Finding {
+	operator := pod.Operator{
+		Container: rollout.ContainerName, Probes: []string{"livenessProbe", "readinessProbe", "startupProbe"}, HasVolume: rollout.IsOperatorsVolume,
+	}
+	return operator.Check(tree.PathOf("pod_template"), args["pod_template"])
+}
 
 func checkAll(args kind.Arguments, object kind.Object) []finding.Finding {
 	findings := slices.Concat(checkDeployment(args, object), checkProfile(args), checkPod(args))

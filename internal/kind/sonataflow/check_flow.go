@@ -45,9 +45,9 @@ func checkOptions(args kind.Arguments) check.Options {
 	options := check.Options{
 		ResourceName: tree.At[string](args, "name"),
 		Language:     tree.At[string](args, "annotations", languageAnnotation),
-		Alone:        !hasContent(args["resources"]) && args[kind.ProjectDir] == nil,
+		Alone:        !tree.HasContent(args["resources"]) && args[kind.ProjectDir] == nil,
 	}
-	if isUnknownAt(args, "annotations", languageAnnotation) {
+	if tree.IsUnknownAt(args, "annotations", languageAnnotation) {
 		options.Language = "unknown" // The expressions may not be jq, so they are checked once that is known.
 	}
 	switch profileInEffect(args) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow"
@@ -45,8 +46,10 @@ func checkUnusedSources(args kind.Arguments, document *workflow.Document) []find
 			findings = append(findings, finding.WarningAt(at.Key("event_type"), problem).
 				WithDetail("It must be the type, and not the name, of an entry in events.").Named(unusedSource))
 		}
-		if refKind, ok := tree.Get(source, "ref", "kind").(string); ok && refKind != "Broker" {
-			findings = append(findings, finding.WarningAt(at.Key("ref"), "is not a Broker, so the operator skips it and nothing comes from this source").Named(unusedSource))
+		if ref := tree.At[kind.Arguments](source, "ref"); ref != nil {
+			if problem := platform.BrokerProblem(ref["api_version"], ref["kind"]); problem != "" {
+				findings = append(findings, finding.WarningAt(at.Key("ref"), problem+", so the operator skips it and nothing comes from this source").Named(unusedSource))
+			}
 		}
 	}
 	return findings

@@ -32,7 +32,7 @@ func expectedEndpoint(prior, config kind.Arguments) any {
 	if profile == rollout.Dev && profileInEffect(prior) == rollout.Dev && prior[endpointName] != nil {
 		return prior[endpointName]
 	}
-	mayBeDev := profile == rollout.Dev || tree.IsUnknown(config["profile"]) || config["profile"] == nil && isUnknownAt(config, "annotations", profileAnnotation)
+	mayBeDev := profile == rollout.Dev || tree.IsUnknown(config["profile"]) || config["profile"] == nil && tree.IsUnknownAt(config, "annotations", profileAnnotation)
 	if mayBeDev || !tree.IsKnown([]any{config["name"], config["namespace"]}) {
 		return tree.Unknown{}
 	}
@@ -43,7 +43,7 @@ func expectedEndpoint(prior, config kind.Arguments) any {
 		if document := loadFlow(config["flow"]).document; document != nil {
 			id = cmp.Or(document.Model().ID.Value, name)
 		}
-		if isUnknownAt(config, "flow", "id") || profile == "" && id != name {
+		if tree.IsUnknownAt(config, "flow", "id") || profile == "" && id != name {
 			return tree.Unknown{}
 		}
 	}

@@ -111,7 +111,7 @@ func projectConfig(args kind.Arguments) project.Config {
 		Dir: tree.At[string](args, kind.ProjectDir), Flow: args["flow"], Name: tree.At[string](args, "name"),
 		Profile: project.Profile(profileInEffect(args)), Properties: properties, Secrets: secrets, Env: variables,
 		MoreProperties: moreProperties || moreSecrets || moreVariables,
-		MoreFiles:      hasContent(args["resources"]), HasPersistence: hasContent(args["persistence"]), HasSink: hasContent(args["sink"]),
+		MoreFiles:      tree.HasContent(args["resources"]), HasPersistence: tree.HasContent(args["persistence"]), HasSink: tree.HasContent(args["sink"]),
 	}
 }
 
@@ -127,15 +127,15 @@ func knownTexts(argument any) (texts map[string]string, unknown bool) {
 }
 
 func containerOf(args kind.Arguments) any {
-	return knownAt(args, "pod_template", "container")
+	return tree.KnownAt(args, "pod_template", "container")
 }
 
 // variablesOf returns the names in the container's env, and whether it may have others, as from envFrom.
 func variablesOf(args kind.Arguments) (names []string, more bool) {
-	env := knownAt(containerOf(args), "env")
-	more = tree.IsUnknown(env) || hasContent(knownAt(containerOf(args), "envFrom"))
+	env := tree.KnownAt(containerOf(args), "env")
+	more = tree.IsUnknown(env) || tree.HasContent(tree.KnownAt(containerOf(args), "envFrom"))
 	for _, entry := range tree.At[[]any](env) {
-		if name, ok := knownAt(entry, "name").(string); ok {
+		if name, ok := tree.KnownAt(entry, "name").(string); ok {
 			names = append(names, name)
 		} else if entry != nil {
 			more = true

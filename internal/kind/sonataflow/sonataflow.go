@@ -9,6 +9,7 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/platform"
+	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/stored"
 )
 
@@ -35,7 +36,7 @@ var Kind = &kind.Kind{
 	},
 	Project:      projectRules,
 	FindingNames: findingNames,
-	Host:         &kind.Host{Kind: platform.Kind, Needs: platformNeeds},
+	Host:         &kind.Host{Kind: platform.Kind, Needs: platformNeeds, Outdates: rollout.OutdatedByPlatform},
 	Rules: kind.Rules{
 		Complete:       addFlow,
 		Check:          checkAll,

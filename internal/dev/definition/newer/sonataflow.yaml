@@ -47,6 +47,8 @@ schema:
             x-kubecr-advisory: true
             properties:
               audience: &string {type: string}
+              uri: &url {type: string, x-kubecr-url: true}
+              ref: {x-kubecr-needs-one: [apiVersion, group], x-kubecr-advisory: true}
           sources:
             type: array
             items:
@@ -56,7 +58,7 @@ schema:
               x-kubecr-advisory: true
               properties:
                 eventType: *string
-                uri: *string
+                uri: *url
                 CACerts: *string
                 audience: *string
                 ref:

@@ -21,6 +21,9 @@ schema:
                 x-kubecr-whole: true
                 x-kubecr-needs-one: [ref, uri]
                 x-kubecr-advisory: true
+                properties:
+                  uri: {x-kubecr-url: true}
+                  ref: {x-kubecr-needs-one: [apiVersion, group], x-kubecr-advisory: true}
           persistence:
             properties:
               postgresql: &postgresql

@@ -11,7 +11,11 @@ const restartBuild = prefix + "restartBuild"
 // createBuild is the only place where persistence gets its extensions.
 func (t turn) createBuild(w object) {
 	_, _ = t.ensure(builds, nameOf(w), w, func(build object) {
-		if tree.Get(w, "spec", "persistence", "postgresql") != nil {
+		persistence := tree.Get(w, "spec", "persistence")
+		if persistence == nil {
+			persistence = tree.Get(t.get(platforms, tree.At[string](w, "status", "platform", "name")), "spec", "persistence")
+		}
+		if tree.Get(persistence, "postgresql") != nil {
 			set(build, []any{object{"name": "QUARKUS_EXTENSIONS", "value": "org.kie:kie-addons-quarkus-persistence-jdbc"}}, "spec", "buildArgs")
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/cluster"
 	"github.com/kubecr/terraform-provider-kubecr/internal/lifecycle/readiness"
@@ -13,13 +12,17 @@ import (
 
 const restartBuildAnnotation = operatorPrefix + "restartBuild"
 
+func buildRef(workflow cluster.Ref) cluster.Ref {
+	return cluster.Ref{Resource: workflow.Resource.GroupVersion().WithResource("sonataflowbuilds"), Namespace: workflow.Namespace, Name: workflow.Name}
+}
+
 // build is ready once the image in the registry is of this version.
 func (f *follower) build() readiness.Status {
 	built := cluster.ConditionOf(f.live, "Built")
 	if built.Reason == "BuildSkipped" {
 		return f.clearConditions("leave the gitops profile")
 	}
-	ref := f.RefInNamespace(f.Ref.Resource.GroupVersion().WithResource("sonataflowbuilds"), f.Ref.Name)
+	ref := buildRef(f.Ref)
 	build, visible := f.Owned(ref)
 	switch {
 	case !visible:
@@ -38,6 +41,10 @@ func (f *follower) startBuild(ref cluster.Ref, build cluster.Object) readiness.S
 	phase := tree.At[string](build, "status", "buildPhase")
 	failed := slices.Contains([]string{"Failed", "Error", "Interrupted"}, phase)
 	request := cluster.Annotation(f.live, rebuildAnnotation)
+	if needed := driverRequest(f.live, f.platform, func() cluster.Object { return build }); needed != "" && request == cluster.Annotation(build, rebuildAnnotation) {
+		status, _ := f.Patch("build again for the platform's persistence", cluster.Patch{Ref: f.Ref, Base: f.live, Fields: annotated(cluster.Object{rebuildAnnotation: needed})})
+		return status
+	}
 	switch outdated := request != "" && cluster.Annotation(build, rebuildAnnotation) != request; {
 	case outdated && f.deletedBuilds < maxRemovals && !f.suitsPersistence(build):
 		// A pass of the operator that began before the edit may recreate it as it was.
@@ -143,21 +150,6 @@ func (f *follower) platform() cluster.Object {
 	}
 	platform, _ := f.Peek(ref)
 	return platform
-}
-
-// suitsPersistence reports whether a build has the database's extensions just if the workflow needs
-// them. The operator decides that only when it creates a SonataFlowBuild.
-func (f *follower) suitsPersistence(build cluster.Object) bool {
-	addsDriver := func(template any) bool {
-		return slices.ContainsFunc(tree.At[[]any](template, "buildArgs"), func(arg any) bool {
-			return tree.Get(arg, "name") == "QUARKUS_EXTENSIONS" && strings.Contains(tree.At[string](arg, "value"), "jdbc")
-		})
-	}
-	platform, wanted := f.platform(), persistenceOf(f.live)
-	if wanted == inherited {
-		wanted = persistenceOf(platform)
-	}
-	return addsDriver(build["spec"]) == (wanted == postgreSQL || addsDriver(tree.Get(platform, "spec", "build", "template")))
 }
 
 func (f *follower) buildLogAdvice(build cluster.Object) string {

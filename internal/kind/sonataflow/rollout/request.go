@@ -97,22 +97,3 @@ func headerDiffers(a, b cluster.Object) bool {
 func flowOf(sonataFlow cluster.Object) cluster.Object {
 	return tree.At[cluster.Object](sonataFlow, "spec", "flow")
 }
-
-// persistence is what an image must know of the database. Its address and credentials reach the pods as variables.
-type persistence int
-
-const (
-	inherited persistence = iota
-	none
-	postgreSQL
-)
-
-func persistenceOf(object cluster.Object) persistence {
-	switch {
-	case tree.Get(object, "spec", "persistence", "postgresql") != nil:
-		return postgreSQL
-	case tree.Get(object, "spec", "persistence") != nil:
-		return none
-	}
-	return inherited
-}

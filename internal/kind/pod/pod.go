@@ -1,4 +1,6 @@
-package sonataflow
+// Package pod finds what a SonataFlow pod template may hold and a Deployment may not. It has the rules
+// that people break, and leaves the rest of the API server's to the wait.
+package pod
 
 import (
 	"fmt"
@@ -10,32 +12,44 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/crd"
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow/rollout"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
-// podCheck finds what a SonataFlow may hold and a Deployment may not. It has the rules that people
-// break, and leaves the rest of the API server's to the wait.
+// Invalid names the findings.
+const Invalid = "invalid-pod"
+
+// Operator tells what the operator adds to a template.
+type Operator struct {
+	// Container is the name of the main container.
+	Container string
+	// Probes are the main container's probes to which it gives an httpGet.
+	Probes    []string
+	HasVolume func(name string) bool
+}
+
 type podCheck struct {
+	Operator
+	root     tree.Path
 	template any
 	findings []finding.Finding
 }
 
-func checkPod(args kind.Arguments) []finding.Finding {
-	c, root := &podCheck{template: args["pod_template"]}, tree.PathOf("pod_template")
+// Check returns the errors in the template that stands at root.
+func (o Operator) Check(root tree.Path, template any) []finding.Finding {
+	c := &podCheck{Operator: o, root: root, template: template}
 	c.pod(root)
 	c.mainContainer(root.Key("container"), tree.Get(c.template, "container"))
-	names := map[string]bool{rollout.ContainerName: true}
+	names := map[string]bool{o.Container: true}
 	for _, list := range []string{"containers", "initContainers"} {
 		for i, container := range tree.At[[]any](c.template, list) {
-			// The operator puts the workflow's container in the place of one with its name.
-			if list != "containers" || tree.Get(container, "name") != rollout.ContainerName {
+			// The operator puts the main container in the place of one with its name.
+			if list != "containers" || tree.Get(container, "name") != o.Container {
 				c.otherContainer(root.Key(list).Index(i), container, names)
 			}
 		}
 	}
 	for i := range c.findings {
-		c.findings[i] = c.findings[i].WithDetail("The API server would refuse the Deployment that the operator makes.").Named(invalidPod)
+		c.findings[i] = c.findings[i].WithDetail("The API server would refuse the Deployment that the operator makes.").Named(Invalid)
 	}
 	return c.findings
 }
@@ -49,21 +63,21 @@ func (c *podCheck) pod(path tree.Path) {
 	if policy := get("restartPolicy"); policy == "Never" || policy == "OnFailure" {
 		c.refuse(path.Key("restartPolicy"), `must be "Always"`)
 	}
-	if isSet(get("activeDeadlineSeconds")) {
+	if tree.IsSet(get("activeDeadlineSeconds")) {
 		c.refuse(path.Key("activeDeadlineSeconds"), "is not allowed in a Deployment. Leave it out")
 	}
 	if tree.At[int64](get("replicas")) < 0 {
 		c.refuse(path.Key("replicas"), "must not be negative")
 	}
-	if get("dnsPolicy") == "None" && !hasContent(tree.Get(c.template, "dnsConfig", "nameservers")) && !tree.IsUnknown(get("dnsConfig")) {
+	if get("dnsPolicy") == "None" && !tree.HasContent(tree.Get(c.template, "dnsConfig", "nameservers")) && !tree.IsUnknown(get("dnsConfig")) {
 		c.refuse(path.Key("dnsConfig").Key("nameservers"), `is required with dnsPolicy = "None"`)
 	}
 	c.findings = append(c.findings, kind.CheckLabels(path.Key("nodeSelector"), get("nodeSelector"))...)
-	if account := get("serviceAccountName"); isSet(account) {
+	if account := get("serviceAccountName"); tree.IsSet(account) {
 		c.findings = append(c.findings, kind.CheckText(path.Key("serviceAccountName"), account, validation.IsDNS1123Subdomain)...)
 	}
 	for i, toleration := range tree.At[[]any](get("tolerations")) {
-		if tree.Get(toleration, "operator") == "Exists" && isSet(tree.Get(toleration, "value")) {
+		if tree.Get(toleration, "operator") == "Exists" && tree.IsSet(tree.Get(toleration, "value")) {
 			c.refuse(path.Key("tolerations").Index(i).Key("value"), `must be left out with operator = "Exists"`)
 		}
 	}
@@ -86,9 +100,9 @@ func (c *podCheck) name(path tree.Path, item any, taken map[string]bool) {
 
 func (c *podCheck) mainContainer(path tree.Path, container any) {
 	c.container(path, container)
-	for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
+	for _, probe := range c.Probes {
 		for _, handler := range []string{"exec", "grpc", "tcpSocket"} {
-			if isSet(tree.Get(container, probe, handler)) {
+			if tree.IsSet(tree.Get(container, probe, handler)) {
 				c.refuse(path.Key(probe).Key(handler), "would stand beside the httpGet that the operator gives this probe, and a probe has one handler. Use httpGet")
 			}
 		}
@@ -98,7 +112,7 @@ func (c *podCheck) mainContainer(path tree.Path, container any) {
 func (c *podCheck) otherContainer(path tree.Path, container any, names map[string]bool) {
 	c.name(path, container, names)
 	c.container(path, container)
-	if tree.At[string](container, "image") == "" && !isUnknownAt(container, "image") {
+	if tree.At[string](container, "image") == "" && !tree.IsUnknownAt(container, "image") {
 		c.refuse(path.Key("image"), "is required")
 	}
 }
@@ -113,7 +127,7 @@ func (c *podCheck) container(path tree.Path, container any) {
 		}
 	}
 	for i, variable := range tree.At[[]any](container, "env") {
-		if isSet(tree.Get(variable, "value")) && isSet(tree.Get(variable, "valueFrom")) {
+		if tree.IsSet(tree.Get(variable, "value")) && tree.IsSet(tree.Get(variable, "valueFrom")) {
 			c.refuse(path.Key("env").Index(i), "has both value and valueFrom. Keep one")
 		}
 	}
@@ -129,8 +143,8 @@ func (c *podCheck) mounts(path tree.Path, mounts []any) {
 	volumes, known := c.volumeNames()
 	dirs := map[string]bool{}
 	for i, mount := range mounts {
-		if name, ok := tree.Get(mount, "name").(string); ok && known && !slices.Contains(volumes, name) && !rollout.IsOperatorsVolume(name) {
-			problem := fmt.Sprintf("%q is not in pod_template.volumes", name)
+		if name, ok := tree.Get(mount, "name").(string); ok && known && !slices.Contains(volumes, name) && !c.HasVolume(name) {
+			problem := fmt.Sprintf("%q is not in %s", name, c.root.Key("volumes"))
 			if closest, found := tree.Closest(name, volumes); found {
 				problem += "." + tree.DidYouMean(closest)
 			}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -114,7 +113,7 @@ func TestSampleProjectsAreFaultlessAndOfTheStatedSize(t *testing.T) {
 			t.Errorf("project %d: %s", index, f.Summary)
 		}
 		for i, kilobytes := range size.specs {
-			if got := len(files[fmt.Sprintf("specs/service%d.yaml", i)].Data); math.Abs(float64(got-kilobytes*1000)) > float64(1500+kilobytes*50) {
+			if got := len(files["specs/"+sampleServices[i]+".yaml"].Data); math.Abs(float64(got-kilobytes*1000)) > float64(1500+kilobytes*50) {
 				t.Errorf("project %d: a specification of %d kB has %d bytes", index, kilobytes, got)
 			}
 		}

@@ -19,6 +19,9 @@ var sampleSizes = []struct {
 	{8, []int{2}}, {4, nil}, {44, []int{2, 2}}, {12, []int{42}}, {4, nil},
 }
 
+// sampleServices name a project's specifications.
+var sampleServices = []string{"payments", "refunds"}
+
 // sampleProject makes up the files of a project. Every third has a secret.
 func sampleProject(index int) fstest.MapFS {
 	size := sampleSizes[index%len(sampleSizes)]
@@ -33,7 +36,7 @@ func sampleProject(index int) fstest.MapFS {
 	functions := []any{manifest{"name": "charge", "type": "custom", "operation": "rest:post:/charge"}}
 	properties := []byte("quarkus.log.level=INFO\nquarkus.kogito.devservices.enabled=false\nkogito.sw.functions.charge.host=payments\n")
 	for i, kilobytes := range size.specs {
-		service := fmt.Sprintf("service%d", i)
+		service := sampleServices[i]
 		text, err := yaml.Marshal(specification(service, index, kilobytes))
 		add("specs/"+service+".yaml", text, err)
 		functions = append(functions[:i], manifest{"name": []string{"charge", "refund"}[i], "operation": "specs/" + service + ".yaml#createOrder0"})

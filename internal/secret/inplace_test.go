@@ -38,6 +38,8 @@ func TestInPlace(t *testing.T) {
 		"so is one that holds a secret":      {`{env: [{value: password}]}`, `{env: [{value: password}], args: [-p=password]}`, `{env: [{value: password}], args: [HIDDEN]}`},
 		"what is hidden stays hidden":        {`{q: HIDDEN}`, `{q: s, r: s}`, `{q: HIDDEN, r: HIDDEN}`},
 		"an edit to a common word shows":     {`[{v: up}, {v: down}]`, `[{v: up}, {v: up, k: x}]`, `[{v: up}, {v: up, k: x}]`},
+		"but not one to a long value":        {`[{v: a-long-password}, {v: y1}]`, `[{v: a-long-password}, {v: a-long-password, k: x}]`, `[{v: a-long-password}, {v: "(not shown: the value of [0].v)", k: x}]`},
+		"nor two strings that swap":          {`{p: a, q: b}`, `{p: b, q: a}`, `{p: "(not shown: the value of q)", q: "(not shown: the value of p)"}`},
 		"a reference to a name shows":        {`{name: a, next: b}`, `{name: a, next: a}`, `{name: a, next: a}`},
 		"a long form is under its own place": {`{ref: f}`, `{ref: {refName: f}}`, `{ref: {refName: f}}`},
 	} {
@@ -149,5 +151,21 @@ func TestNoEditMovesAStringOrGoesUnseen(t *testing.T) {
 				t.Fatalf("seed %d: %s became %s, and is refreshed as %s", seed, tree.JSON(prior), tree.JSON(live), tree.JSON(refreshed))
 			}
 		}
+	}
+}
+
+// BenchmarkEqualValues has half of a list take the value of the other half, which each edit is then looked up by.
+func BenchmarkEqualValues(b *testing.B) {
+	for _, size := range []int{2000, 20000} {
+		prior, seen := make([]any, size), make([]any, size)
+		for i := range size {
+			prior[i] = map[string]any{"name": fmt.Sprint(i), "mode": []string{"on", "off"}[i%2]}
+			seen[i] = map[string]any{"name": fmt.Sprint(i), "mode": "on"}
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				InPlace(prior, seen, nil, false)
+			}
+		})
 	}
 }

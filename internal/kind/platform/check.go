@@ -11,7 +11,6 @@ import (
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/pod"
-	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -85,48 +84,4 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 		}
 	}
 	return findings
-}
-
-// strayBackslash matches one that begins none of a properties file's escapes, once the doubled ones are gone.
-var strayBackslash = lazyregexp.New(`\\([^tnrfu:=#! ]|$)`)
-
-// checkProperties finds the values that do not reach a workflow as they are. The operator writes each into a properties file unescaped.
-func checkProperties(args kind.Arguments) []finding.Finding {
-	var findings []finding.Finding
-	for i, property := range tree.At[[]any](args, "properties", "flow") {
-		value, isText := tree.Get(property, "value").(string)
-		var problem string
-		switch {
-		case !isText:
-		case value == "" && tree.Get(property, "valueFrom") == nil:
-			problem = "is empty, so the operator leaves the property out"
-		case strings.ContainsAny(strings.TrimRight(value, "\r\n"), "\r\n"):
-			problem = `has a line break, where the workflow's value ends. Write a backslash and an n in its place`
-		case strayBackslash().MatchString(strings.ReplaceAll(value, `\\`, "")):
-			problem = "has a backslash that the workflow loses. Double it"
-		}
-		if problem != "" {
-			findings = append(findings, finding.WarningAt(tree.PathOf("properties", "flow").Index(i).Key("value"), problem).Named(propertyGarbled))
-		}
-	}
-	return findings
-}
-
-// changeWarnings tells that the operator copies these settings into a workflow's SonataFlowBuild only when it creates that.
-func changeWarnings(prior, want kind.Object, _ bool) []finding.Finding {
-	template := func(platform kind.Object) any {
-		return tree.At[kind.Object](withoutDefaults(platform), "spec", "build", "template")
-	}
-	warning := finding.Finding{Warning: true, Name: buildsOutdated}
-	switch {
-	case !HasDatabase(prior) && HasDatabase(want):
-		warning.Summary = "the images of the namespace's preview workflows, if it has any, lack the driver for the new persistence"
-		warning.Detail = "Apply once more after this, which builds those that Terraform manages again."
-	case HasDatabase(prior) && !HasDatabase(want), !tree.Equal(template(prior), template(want)):
-		warning.Summary = "the namespace's preview workflows, if it has any, go on being built with the previous build.template and persistence"
-		warning.Detail = "For each that needs the new settings, run `kubectl delete sonataflowbuild NAME`, and then change the workflow's version."
-	default:
-		return nil
-	}
-	return []finding.Finding{warning}
 }

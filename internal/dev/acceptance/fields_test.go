@@ -62,11 +62,13 @@ func servesEveryField(t *testing.T, c *testcluster.Cluster, crds [][]byte) {
 			// A flow with every field at once fits the CRD, but is no workflow. The grammar's tests cover those fields.
 			spec["flow"] = fromYAML(t, existingFlow)["flow"]
 			add(k, "url", tree.With(tree.With(spec, nil, "persistence", "postgresql", "serviceRef"), nil, "persistence", "migrateDBOnStartUp"), status)
-			// Nor is a pod with every field one that could run.
-			tree.At[kind.Arguments](resources, "kubecr_sonataflow.url")["checks"] = kind.Arguments{"ignore": []any{"invalid-pod"}}
 			delete(spec, "podTemplate")
 			add(k, "service", tree.With(tree.With(spec, nil, "persistence", "postgresql", "jdbcUrl"), nil, "persistence", "dbMigrationStrategy"), status)
 		}
+	}
+	// A pod with every field is not one that could run.
+	for _, address := range []string{"kubecr_sonataflow.url", "kubecr_sonataflow_platform.all"} {
+		tree.At[kind.Arguments](resources, address)["checks"] = kind.Arguments{"ignore": []any{"invalid-pod"}}
 	}
 
 	w := newWorkspace(t, providerBlock(c.Kubeconfig))

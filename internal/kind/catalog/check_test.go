@@ -109,6 +109,14 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 		"a service's pod": {platform.Kind, `{services: {dataIndex: {podTemplate: {container: {volumeMounts: [{name: application-config, mountPath: /a}, {name: b, mountPath: /b}]}}}}}`, []string{
 			`services.dataIndex.podTemplate.container.volumeMounts[1].name "b" is not in services.dataIndex.podTemplate.volumes`,
 		}},
+		"a service's lists and probes": {platform.Kind, `{services: {
+			dataIndex: {podTemplate: {volumes: [{name: certs, emptyDir: {}}], container: {readinessProbe: {exec: {command: [x]}}, startupProbe: {exec: {command: [x]}}}}},
+			jobService: {podTemplate: {volumes: [{name: certs, emptyDir: {}}], container: {volumeMounts: [{name: application-config, mountPath: /a}]}}}}}`, []string{
+			"services.dataIndex.podTemplate.container.readinessProbe.exec would stand beside the httpGet",
+			"services.dataIndex.podTemplate.volumes replaces the operator's volume application-config",
+			`services.jobService.podTemplate.container.volumeMounts[0].name "application-config" is not in`,
+		}},
+		"a service with a volume beside the operator's": {platform.Kind, `{services: {dataIndex: {podTemplate: {volumes: [{name: certs, emptyDir: {}}, {name: application-config, configMap: {name: a}}]}}}}`, nil},
 		"services that cannot be as written": {platform.Kind, `{name: a.b, services: {jobService: {podTemplate: {replicas: 2}}}}`, []string{
 			"warning: services.jobService.podTemplate.replicas has no effect", `name followed by "-jobs-service" cannot be`,
 		}},

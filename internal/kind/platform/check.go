@@ -10,7 +10,6 @@ import (
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind"
-	"github.com/kubecr/terraform-provider-kubecr/internal/kind/pod"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -75,8 +74,7 @@ func check(args kind.Arguments, object kind.Object) []finding.Finding {
 	}
 	findings = append(findings, checkProperties(args)...)
 	for _, service := range services {
-		operator := pod.Operator{Container: service.suffix[1:], HasVolume: func(name string) bool { return name == "application-config" }}
-		findings = append(findings, operator.Check(tree.PathOf("services", service.key, "podTemplate"), tree.Get(args, "services", service.key, "podTemplate"))...)
+		findings = append(findings, service.checkPod(args)...)
 		name, isSet := tree.At[string](args, "name"), tree.At[kind.Object](object, "spec", "services", service.key) != nil
 		if isSet && validation.IsDNS1123Subdomain(name) == nil && validation.IsDNS1035Label(name+service.suffix) != nil {
 			findings = append(findings, finding.ErrorAt(tree.PathOf("name"), `followed by "`+service.suffix+`" cannot be the name of the Service that the operator makes`).

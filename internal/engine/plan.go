@@ -122,7 +122,7 @@ func changeWarnings(k *kind.Kind, prior Instance, planned State, c change) []fin
 	}
 	documentEdited := k.Document != nil && !slices.Contains(prior.Private.Imported, k.MainKey) && !k.Document.SameMeaning(prior.State, planned, false)
 	documentEdited = documentEdited || k.Project != nil && k.Project.FilesEdited(prior.State, planned)
-	return about(k.Ref(planned).String(), k.Tune(planned, k.Rules.ChangeWarnings(c.Prior, c.Want, documentEdited)))
+	return about(k.Ref(planned).String(), k.Tune(planned, k.Rules.ChangeWarnings(k.Schema(), c.Prior, c.Want, documentEdited)))
 }
 
 // expectedAfterEdit returns an output's planned value. While an argument is unknown, the edit may

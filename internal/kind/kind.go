@@ -96,7 +96,7 @@ type Rules struct {
 	Stamp func(target, live Object, now time.Time) Object
 	// ChangeWarnings tells what an update from prior to want will not do. The document may
 	// have been edited in a part that no object holds.
-	ChangeWarnings func(prior, want Object, documentEdited bool) []finding.Finding
+	ChangeWarnings func(schema *crd.Schema, prior, want Object, documentEdited bool) []finding.Finding
 	// Overseer is an object that may delete a new one. The plan of a create reads it, if it is allowed to.
 	Overseer *Overseer
 	// LiveWarnings tells what is amiss with an object on the cluster.

@@ -96,3 +96,16 @@ func TestAPlatformMovesInAndOutlastsWhatOpenShiftOverrules(t *testing.T) {
 	w.configure(movedBlock("kubectl_manifest", platform.Kind, "this") + platformBlock(namespace, "main", build))
 	contains(t, w.apply(), "0 added, 0 changed, 0 destroyed", "build.config.registry has been overwritten by the operator")
 }
+
+func TestOnlyAnEditOfTheBuildTemplateOutdatesBuilds(t *testing.T) {
+	t.Parallel()
+	config := providerBlock(shared.Kubeconfig) + platformBlock(shared.Namespace(t), "main", `wait_for_ready = false
+		build = { template = { resources = { limits = { memory = "1024Mi" } } }, config = { baseImage = "first" } }`)
+	w := newWorkspace(t, config)
+	w.apply()
+	w.replaceIn("main.tf", "1024Mi", "1Gi")
+	w.replaceIn("main.tf", "first", "second")
+	lacks(t, w.plansChanges(), "builds-outdated")
+	w.replaceIn("main.tf", "1Gi", "2Gi")
+	contains(t, w.plansChanges(), "[builds-outdated]")
+}

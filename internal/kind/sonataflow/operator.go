@@ -52,7 +52,7 @@ func checkDeployment(args kind.Arguments, object kind.Object) []finding.Finding 
 	return findings
 }
 
-func changeWarnings(prior, want kind.Object, flowEdited bool) []finding.Finding {
+func changeWarnings(_ *crd.Schema, prior, want kind.Object, flowEdited bool) []finding.Finding {
 	flowStays := !flowEdited && stored.Same(tree.At[kind.Object](prior, "spec", "flow"), tree.At[kind.Object](want, "spec", "flow"))
 	if flowStays || rollout.Profile(want) != rollout.GitOps || rollout.Image(prior) != rollout.Image(want) {
 		return nil

@@ -35,7 +35,7 @@ func TestAChangeThatTheOperatorWillNotRunIsWarnedOf(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var got string
-			if findings := changeWarnings(test.prior, test.want, false); len(findings) > 0 {
+			if findings := changeWarnings(Kind.Schema(), test.prior, test.want, false); len(findings) > 0 {
 				got = findings[0].Summary
 			}
 			if (got == "") != (test.warning == "") || !strings.Contains(got, test.warning) {

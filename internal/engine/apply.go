@@ -112,7 +112,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
 	project, _ := reloadProject(r, prior.State, planned, config)
-	r.add(project.Losses...)
+	r.add(k.Losses(prior.State, project.SecretsWithoutFile)...)
 	r.add(k.Guard(planned, c.Want)...)
 	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
@@ -166,12 +166,7 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	r := newReport(k, prior.State)
 	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()
-	if !e.isDestroy(prior) {
-		// The create that follows has no prior state, so only now can a replacement tell what it would lose.
-		project, _, _ := k.LoadProject(prior.State, prior.State)
-		r.add(project.Losses...)
-	}
-	if r.failed() {
+	if r.add(k.Losses(prior.State, prior.Private.SecretsWithoutFile)...); r.failed() {
 		return r.absent()
 	}
 	records := prior.Private.Companions

@@ -34,6 +34,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = about(subject(k, config), refusals)
 	case prior.State == nil:
 		result.unknown(outputsOfNewObject(k))
+		result.Private.SecretsWithoutFile = project.SecretsWithoutFile
 		maps.Copy(result.Set, expectedOutputs(k, planned))
 		if project.Computed[k.MainKey] != nil {
 			result.Set[k.MainKey] = tree.Unknown{} // A plan would print all of it. Its digest is in the plan.
@@ -41,7 +42,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = append(e.tryCreate(ctx, k, planned, project), e.hostWarnings(ctx, k, nil, planned, project, true)...)
 	default:
 		e.planUpdate(ctx, k, prior, planned, project, &result)
-		result.Findings = append(result.Findings, lossWarnings(k, prior, project)...)
+		result.Findings = append(result.Findings, plannedLosses(k, prior, planned, project)...)
 	}
 	return result
 }

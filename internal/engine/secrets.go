@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
@@ -33,14 +32,19 @@ func (e *Engine) secretDiffers(ctx context.Context, r *report, prior Instance, p
 	return differs
 }
 
-// lossWarnings tells a plan of the error that its apply will meet. An error here would also stop a
-// destroy, before which Terraform plans an update.
-func lossWarnings(k *kind.Kind, prior Instance, project kind.Project) []finding.Finding {
-	warnings := slices.Clone(project.Losses)
-	for i := range warnings {
-		warnings[i].Warning, warnings[i].Summary = true, warnings[i].Summary+", so only a destroy will succeed"
+// plannedLosses warns of the error that an apply will meet. An error here would also stop a destroy, before which
+// Terraform plans an update. A new name gets one all the same, because create_before_destroy would deploy it without its secrets.
+func plannedLosses(k *kind.Kind, prior Instance, planned State, project kind.Project) []finding.Finding {
+	if project.Unknown {
+		return nil
 	}
-	return about(subject(k, prior.State), warnings)
+	losses := k.Losses(prior.State, project.SecretsWithoutFile)
+	if k.Ref(prior.State) == k.Ref(planned) {
+		for i := range losses {
+			losses[i].Warning, losses[i].Summary = true, losses[i].Summary+", so only a destroy will succeed"
+		}
+	}
+	return about(subject(k, prior.State), losses)
 }
 
 // placeholderWarnings tells a replacement under another name that the values which others have put into the Secret stay behind.

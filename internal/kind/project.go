@@ -29,6 +29,8 @@ type ProjectRules struct {
 	Usage companion.Usage
 	// FilesEdited reports whether a plan changes a file that counts as a part of the document.
 	FilesEdited func(prior, planned Arguments) bool
+	// Losses returns an error if the prior state has secrets from a file that has gone, and nothing else supplies them.
+	Losses func(prior Arguments, secretsWithoutFile []string) []finding.Finding
 }
 
 // Project is what a configuration brings along. The zero value is none.
@@ -40,8 +42,8 @@ type Project struct {
 	Unknown bool
 	// MayHaveSecret is set if one of Companions is a Secret, or may turn out to be.
 	MayHaveSecret bool
-	// Losses are errors that keep an update or a replacement from deleting what the prior state had by accident.
-	Losses []finding.Finding
+	// SecretsWithoutFile is nil unless the folder has no file of secrets. It then names those that come from elsewhere.
+	SecretsWithoutFile []string
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding
 	// Needs, if set, returns what the files need of the kind's Host.
@@ -59,4 +61,12 @@ func (k *Kind) LoadProject(prior, config Arguments) (Project, Arguments, []findi
 		maps.Copy(config, project.Computed)
 	}
 	return project, config, refusals
+}
+
+// Losses returns the errors that keep an update or a replacement from deleting secrets by accident.
+func (k *Kind) Losses(prior Arguments, secretsWithoutFile []string) []finding.Finding {
+	if secretsWithoutFile == nil {
+		return nil
+	}
+	return k.Project.Losses(prior, secretsWithoutFile)
 }

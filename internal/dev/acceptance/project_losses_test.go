@@ -2,6 +2,8 @@ package acceptance
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
@@ -134,6 +136,32 @@ func TestACheckoutWithoutItsSecretsDeletesNone(t *testing.T) {
 	w.remove("orders/secret.properties")
 	w.destroy()
 	p.hasCompanions()
+}
+
+func TestAReplacementGoesByTheNewFoldersSecrets(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject("")
+	unwritten := p.projectStaysUnwritten("orders")
+	const lost = "project_dir has lost its secret.properties, with the secrets stock.token"
+	w.remove("orders/secret.properties")
+	noError(t, os.Rename(filepath.Join(w.dir, "orders"), filepath.Join(w.dir, "shop")))
+	w.write("orders/secret.properties", "stock.token=left-behind")
+	w.replaceIn("main.tf", `project_dir = "orders"`, `project_dir = "shop"`)
+	contains(t, w.fails("apply", "-auto-approve", "-replace="+ordersAddress), "Error: "+p.namespace+"/orders: "+lost)
+
+	t.Log("under a new name, nothing is created either")
+	w.replaceIn("main.tf", `name = "orders"`, `name = "shop"`+"\nlifecycle { create_before_destroy = true }")
+	contains(t, w.fails("plan"), "Error: orders: "+lost)
+	w.replaceIn("main.tf", "lifecycle { create_before_destroy = true }", "")
+	w.must("taint", ordersAddress)
+	contains(t, w.fails("apply", "-auto-approve", "-refresh=false"), lost)
+	unwritten()
+
+	w.replaceIn("main.tf", `name = "shop"`, `name = "orders"`+"\n"+`secrets_wo = { "stock.token" = "supplied" }`)
+	w.apply()
+	equalJSON(t, p.secretValues("orders-secrets"), `{"stock.token": "supplied"}`)
+	w.plansNothing()
 }
 
 func TestASavedPlanHoldsTheNamesOfTheSecrets(t *testing.T) {

@@ -48,6 +48,7 @@ var projectRules = &kind.ProjectRules{
 	Load:        loadProject,
 	Usage:       usage,
 	FilesEdited: filesEdited,
+	Losses:      lostSecrets,
 }
 
 func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding) {
@@ -80,7 +81,7 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 		slices.ContainsFunc(result.Companions, func(spec companion.Spec) bool { return spec.IsSecret })
 	if dir != nil {
 		result.Computed = computedFrom(loaded, prior, config)
-		result.Losses = checkSecretsFile(loaded, prior, config)
+		result.SecretsWithoutFile = secretsWithoutFile(loaded)
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}

@@ -73,13 +73,21 @@ func withSecretNames(computed kind.Arguments, loaded *project.Project, config ki
 
 const nameSeparator = ", "
 
-// checkSecretsFile finds the secrets that would go because their file is missing, as in a checkout that git keeps it out of.
-func checkSecretsFile(loaded *project.Project, prior, config kind.Arguments) []finding.Finding {
-	if loaded.HasSecretsFile || tree.IsUnknown(config[secretsArgument]) {
+func secretsWithoutFile(loaded *project.Project) []string {
+	if loaded.HasSecretsFile {
 		return nil
 	}
+	names := []string{}
+	for _, secret := range loaded.Secrets {
+		names = append(names, secret.Name)
+	}
+	return names
+}
+
+// lostSecrets finds the secrets that would go because their file is missing, as in a checkout that git keeps it out of.
+func lostSecrets(prior kind.Arguments, supplied []string) []finding.Finding {
 	lost := slices.DeleteFunc(strings.Split(tree.At[string](prior, kind.ProjectFiles, project.SecretsFile), nameSeparator), func(name string) bool {
-		return name == "" || tree.Get(config, secretsArgument, name) != nil
+		return name == "" || slices.Contains(supplied, name)
 	})
 	if len(lost) == 0 {
 		return nil

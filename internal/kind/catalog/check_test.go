@@ -106,7 +106,7 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 		"properties that the operator garbles": {platform.Kind, `{properties: {flow: [{name: a, value: ""}, {name: b, value: "1\n2"}, {name: c, value: '\d+'}, {name: d, value: '\\d+\n'}]}}`, []string{
 			"warning: properties.flow[0].value is empty", "warning: properties.flow[1].value has a line break", "warning: properties.flow[2].value has a backslash",
 		}},
-		"a service's pod": {platform.Kind, `{services: {dataIndex: {podTemplate: {container: {volumeMounts: [{name: application-config, mountPath: /a}, {name: b, mountPath: /b}]}}}}}`, []string{
+		"a service's pod": {platform.Kind, `{services: {dataIndex: {podTemplate: {container: {volumeMounts: [{name: application-config, mountPath: /home/kogito/config/}, {name: b, mountPath: /b}]}}}}}`, []string{
 			`services.dataIndex.podTemplate.container.volumeMounts[1].name "b" is not in services.dataIndex.podTemplate.volumes`,
 		}},
 		"a service's lists and probes": {platform.Kind, `{services: {
@@ -115,6 +115,7 @@ func TestCheckSpeaksInTheConfigurationsTerms(t *testing.T) {
 			"services.dataIndex.podTemplate.container.readinessProbe.exec would stand beside the httpGet",
 			"services.dataIndex.podTemplate.volumes replaces the operator's volume application-config",
 			`services.jobService.podTemplate.container.volumeMounts[0].name "application-config" is not in`,
+			"warning: services.jobService.podTemplate.container.volumeMounts replaces the operator's mount",
 		}},
 		"a service with a volume beside the operator's": {platform.Kind, `{services: {dataIndex: {podTemplate: {volumes: [{name: certs, emptyDir: {}}, {name: application-config, configMap: {name: a}}]}}}}`, nil},
 		"services that cannot be as written": {platform.Kind, `{name: a.b, services: {jobService: {podTemplate: {replicas: 2}}}}`, []string{

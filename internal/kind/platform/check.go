@@ -15,12 +15,13 @@ import (
 
 // The names of the findings.
 const (
-	unusableBuild      = "unusable-build"
-	replicasIgnored    = "replicas-ignored"
-	invalidServiceName = "invalid-service-name"
-	unusedBroker       = "unused-broker"
-	propertyGarbled    = "property-garbled"
-	buildsOutdated     = "builds-outdated"
+	unusableBuild       = "unusable-build"
+	replicasIgnored     = "replicas-ignored"
+	invalidServiceName  = "invalid-service-name"
+	unusedBroker        = "unused-broker"
+	propertyGarbled     = "property-garbled"
+	propertiesUnmounted = "properties-unmounted"
+	buildsOutdated      = "builds-outdated"
 )
 
 // guardBroker finds a broker with no ref, on which the operator panics when it connects a service to it.

@@ -47,7 +47,7 @@ var Kind = &kind.Kind{
 		IsExempt:    IsSecondary,
 		IsActive:    func(live kind.Object) bool { return !IsSecondary(live) && !isDuplicate(live) },
 	},
-	FindingNames: []string{unusableBuild, replicasIgnored, invalidServiceName, unusedBroker, propertyGarbled, buildsOutdated, pod.Invalid, kind.Overwritten},
+	FindingNames: []string{unusableBuild, replicasIgnored, invalidServiceName, unusedBroker, propertyGarbled, propertiesUnmounted, buildsOutdated, pod.Invalid, kind.Overwritten},
 	Rules: kind.Rules{
 		Guard: guardBroker, Check: check, ChangeWarnings: changeWarnings, Overruled: overruled, WithoutOperatorDefaults: withoutDefaults,
 	},

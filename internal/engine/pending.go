@@ -13,6 +13,8 @@ type Rollout struct {
 	Revision string `json:"revision,omitempty"`
 	// Pending is set until an apply has seen that revision run.
 	Pending bool `json:"pending,omitempty"`
+	// Outdated is set by a refresh that finds that the object's host has changed under it. Each works it out anew.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // seen returns the rollout of an object. A revision that is news comes from a write whose apply was killed.

@@ -82,7 +82,7 @@ func (e *Engine) planUpdate(ctx context.Context, k *kind.Kind, prior Instance, p
 
 	result.keep(uidAttribute)
 	c := changeOf(k, prior, planned)
-	waitsAgain := prior.Private.Rollout.Pending && e.waits(k, planned)
+	waitsAgain := (prior.Private.Rollout.Pending || prior.Private.Rollout.Outdated) && e.waits(k, planned)
 	r := newReport(k, planned, companion.Secrets(project.Companions))
 	if project.MayHaveSecret && !waitsAgain && isAsBefore(k, prior.State, planned) {
 		if waitsAgain = e.secretDiffers(ctx, r, prior, project); !waitsAgain {

@@ -113,9 +113,9 @@ func (e *Engine) checkHealth(ctx context.Context, r *report, prior State, live k
 	reason := "the previous apply did not see its version run"
 	if !result.Private.Rollout.Pending {
 		reason = e.outdatedByHost(ctx, r, live)
+		result.Private.Rollout.Outdated = reason != ""
 	}
 	if reason != "" {
-		result.Private.Rollout.Pending = true
 		result.Set[kind.ReadyOutput] = false // The operator's word may be about the previous version's pods.
 		r.warn(reason, "An apply waits again, and succeeds only when the configuration runs.")
 	}

@@ -133,7 +133,9 @@ func TestLiveAWorkflowIsBuiltAgainForItsPlatformsDatabase(t *testing.T) {
 		persistence = { postgresql = { jdbcUrl = "jdbc:postgresql://db/shop", secretRef = { name = "database" } } }`)
 	o.save()
 	contains(t, o.apply(), "lack the driver for the new persistence [builds-outdated]")
-	contains(t, o.apply(), "its image lacks the driver for the platform's persistence")
+	const lacksDriver = "its image lacks the driver for the platform's persistence"
+	contains(t, o.must("apply", "-auto-approve", "-refresh-only"), lacksDriver)
+	contains(t, o.apply(), lacksDriver)
 	if pods := o.pods("orders"); len(pods) != 1 || pods[0].ReadyAt.IsZero() || !strings.Contains(strings.Join(pods[0].Image.Args, " "), "jdbc") {
 		t.Errorf("the pods have no driver: %+v", pods)
 	}

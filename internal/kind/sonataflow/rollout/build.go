@@ -142,9 +142,14 @@ func (f *follower) buildHeldUp(what string) readiness.Status {
 	return readiness.WaitingFor(what)
 }
 
+// platformName is empty with the oldest operators, whose status has no such field.
+func platformName(workflow cluster.Object) string {
+	return tree.At[string](workflow, "status", "platform", "name")
+}
+
 // platform returns nil if the workflow has none yet, or the user may not read it.
 func (f *follower) platform() cluster.Object {
-	ref := f.RefInNamespace(f.Ref.Resource.GroupVersion().WithResource("sonataflowplatforms"), tree.At[string](f.live, "status", "platform", "name"))
+	ref := f.RefInNamespace(f.Ref.Resource.GroupVersion().WithResource("sonataflowplatforms"), platformName(f.live))
 	if ref.Name == "" {
 		return nil
 	}

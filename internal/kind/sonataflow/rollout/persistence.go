@@ -54,12 +54,13 @@ func driverRequest(workflow cluster.Object, readPlatform, readBuild func() clust
 	if Profile(workflow) != Preview || persistenceOf(workflow) != inherited {
 		return ""
 	}
+	// A wait knows the platform only by the workflow's status, and a refresh must not ask for more than a wait can do.
 	platform := readPlatform()
-	request := fmt.Sprint("platform-", tree.Get(platform, "metadata", "generation"))
-	if persistenceOf(platform) != postgreSQL || cluster.Annotation(workflow, rebuildAnnotation) == request {
+	if persistenceOf(platform) != postgreSQL || tree.Get(platform, "metadata", "name") != platformName(workflow) {
 		return ""
 	}
-	if build := readBuild(); build == nil || addsDriver(build["spec"]) {
+	request := fmt.Sprint("platform-", tree.Get(platform, "metadata", "generation"))
+	if build := readBuild(); build == nil || addsDriver(build["spec"]) || cluster.Annotation(build, rebuildAnnotation) == request {
 		return ""
 	}
 	return request

@@ -23,7 +23,7 @@ const (
 	SecretsAnnotation    = cluster.AnnotationPrefix + "secrets"
 )
 
-// Each of these holds the revision of the last update that needed the push.
+// Each of these names the last change that needed the push: by an update's revision, or as driverRequest does.
 const (
 	rebuildAnnotation = cluster.AnnotationPrefix + "rebuild"
 	restartAnnotation = cluster.AnnotationPrefix + "restart"

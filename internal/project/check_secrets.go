@@ -53,10 +53,15 @@ func (p *Project) checkAuth(f *flow) []finding.Finding {
 	var findings []finding.Finding
 	for text := range f.model.Auth.Strings() {
 		key := text.Path[len(text.Path)-1].Key
-		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && text.Value != "" && !strings.HasPrefix(model.Unwrap(text.Value), "$") {
+		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && text.Value != "" && !isReference(text.Value) {
 			findings = append(findings, warningAt(text.Path, authInTheClear, "is written out, so plans and the state show it.").
 				WithDetail("Write ${ $SECRET.name } in its place, and set that name in secrets_wo or secret.properties."))
 		}
 	}
 	return findings
+}
+
+// isReference reports whether a credential is read from elsewhere. A password may well begin with a dollar sign.
+func isReference(text string) bool {
+	return strings.Contains(text, jq.Secrets) || model.IsWrapped(text) && strings.HasPrefix(model.Unwrap(text), "$")
 }

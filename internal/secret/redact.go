@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
@@ -17,22 +16,11 @@ const (
 	longSecret = 8
 )
 
-// A string, and an object or a list in JSON or in Go's syntax. Either may be cut off.
-const (
-	quotedText       = `"(?:\\.|[^"\\])*(?:"|\\?$)`
-	quotedCollection = `[\w.]*[\[{](?:(?:, )?` + quotedText + `|interface |, (?:[A-Z]\w*:|map\[|\{)|[^"\s])*(?:[\]}]|$)`
-)
-
-// quotedValue finds, as its group, a value in the API server's refusal. The provider cannot tell which values are sensitive, so none is shown.
-var quotedValue = lazyregexp.New(`(?:(?:Invalid|Unsupported|Duplicate) value|must be of type (?:byte|date-time)): (` + quotedText + `|` + quotedCollection + `)`)
-
 // Redact returns text from the cluster, such as a webhook's refusal, without the secrets of some objects.
 func Redact(text string, objects ...map[string]any) string {
 	// Finding them all first hides the whole of two secrets that overlap.
 	hidden := make([]bool, len(text))
-	for _, match := range quotedValue().FindAllStringSubmatchIndex(text, -1) {
-		setAll(hidden[match[2]:match[3]])
-	}
+	coverQuotedValues(hidden, text)
 	for _, object := range objects {
 		for _, secret := range In(object) {
 			for _, form := range formsOf(secret) {

@@ -78,11 +78,12 @@ func (p *Project) declaredSecrets() []Secret {
 
 // mayEndBase64 reports whether a line such as "dGFpbCE=" completes a key or a token that the line before it ends in.
 func mayEndBase64(before, entry properties.Entry) bool {
-	const shortestKey = 16 // bytes
-	isWord := entry.Key == strings.ToLower(entry.Key) || entry.Key == strings.ToUpper(entry.Key)
+	const shortestKey = 16                                                   // bytes
 	start := before.Value[strings.LastIndexAny(before.Value, " :,;=._-")+1:] // after "Basic ", say
+	// A word in one case is more likely a name, unless the line before it is as long as openssl and base64 make theirs.
+	isName := (entry.Key == strings.ToLower(entry.Key) || entry.Key == strings.ToUpper(entry.Key)) && len(start) != 64 && len(start) != 76
 	decoded, err := base64.StdEncoding.Strict().DecodeString(start + entry.Key + "=")
-	return entry.Value == "" && entry.Line == before.LastLine+1 && !isWord && err == nil && len(decoded) >= shortestKey
+	return entry.Value == "" && entry.Line == before.LastLine+1 && !isName && err == nil && len(decoded) >= shortestKey
 }
 
 const secretNameRule = `A name starts with a letter, _ or %, and goes on with letters from a to z, digits and . - _ , / " [ ].`

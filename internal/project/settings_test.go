@@ -1,10 +1,14 @@
 package project
 
 import (
+	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 )
 
 func TestSecretsHaveKnsKeysAndVariables(t *testing.T) {
@@ -83,4 +87,19 @@ func TestPropertiesAndSecretsNeedNoFolder(t *testing.T) {
 	config.Properties, config.Secrets = map[string]string{"": "a"}, map[string]string{"7 up": "t"}
 	_, refusals := Load(config)
 	expect(t, refusals, "properties has an empty name", `secrets_wo["7 up"] cannot be`)
+}
+
+func TestNoEndOfAWrappedKeyBecomesAName(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, c := range []struct{ bytes, columns int }{{50, 64}, {53, 64}, {59, 76}, {62, 76}} {
+		for range 200 {
+			key := make([]byte, c.bytes)
+			_, _ = random.Read(key) // It never fails.
+			text := base64.StdEncoding.EncodeToString(key)
+			before, end := properties.Entry{Value: text[:c.columns], LastLine: 1}, properties.Entry{Key: strings.TrimSuffix(text[c.columns:], "="), Line: 2}
+			if !mayEndBase64(before, end) {
+				t.Fatalf("%q passes for a name after %d columns", end.Key, c.columns)
+			}
+		}
+	}
 }

@@ -82,8 +82,9 @@ func providers(cli int) []int {
 	for _, thread := range threads {
 		children, _ := os.ReadFile(thread) // empty if the thread has ended
 		for child := range strings.FieldsSeq(string(children)) {
-			program, _ := os.Readlink("/proc/" + child + "/exe")
-			if pid, err := strconv.Atoi(child); err == nil && strings.HasPrefix(filepath.Base(program), "terraform-provider-") {
+			// The name under which it was started, cut to 15 bytes. The file behind -newer-peer may have any other.
+			name, _ := os.ReadFile("/proc/" + child + "/comm")
+			if pid, err := strconv.Atoi(child); err == nil && strings.HasPrefix(string(name), "terraform-provi") {
 				pids = append(pids, pid)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/kind/sonataflow"
+	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 )
 
 func TestCheckCatchesAStepThatDidNotDoItsWork(t *testing.T) {
@@ -100,6 +101,12 @@ func TestPatterns(t *testing.T) {
 	got := slices.DeleteFunc(caseNames(), func(name string) bool { return !p.pick(name) })
 	if want := []string{"string-1", "diagram-4", "diagram-500"}; !slices.Equal(got, want) {
 		t.Errorf("picked %v, want %v", got, want)
+	}
+}
+
+func TestSampleWorkflowsAreFaultless(t *testing.T) {
+	for _, f := range sonataflow.Kind.Check(manifest{"name": "orders", "flow": tree.JSON(workflow(8, 0, 1))}) {
+		t.Error(f.Summary)
 	}
 }
 

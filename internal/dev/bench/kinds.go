@@ -128,7 +128,7 @@ func workflow(states, index, revision int) manifest {
 	}
 	return manifest{
 		"start":     "Charge0",
-		"functions": []any{manifest{"name": "charge", "operation": fmt.Sprintf("specs/payments-%s.yaml#charge", revisionTag(revision))}},
+		"functions": []any{manifest{"name": "charge", "operation": fmt.Sprintf("https://shop.example/%s.yaml#charge", revisionTag(revision))}},
 		"states":    list,
 	}
 }

@@ -45,7 +45,7 @@ func checkSecrets(f *flow, defined *definedProperties) []finding.Finding {
 	return findings
 }
 
-// checkAuth warns of credentials that the folder puts into the workflow. No configuration can mark those as sensitive.
+// checkAuth refuses credentials that the folder puts into the workflow. No configuration can mark those as sensitive.
 func (p *Project) checkAuth(f *flow) []finding.Finding {
 	if f != p.main || f.path == "" && f.document.Inlined()["auth"] == nil {
 		return nil
@@ -54,8 +54,8 @@ func (p *Project) checkAuth(f *flow) []finding.Finding {
 	for text := range f.model.Auth.Strings() {
 		key := text.Path[len(text.Path)-1].Key
 		if slices.Contains([]string{"password", "token", "clientSecret"}, key) && text.Value != "" && !isReference(text.Value) {
-			findings = append(findings, warningAt(text.Path, authInTheClear, "is written out, so plans and the state show it.").
-				WithDetail("Write ${ $SECRET.name } in its place, and set that name in secrets_wo or secret.properties."))
+			findings = append(findings, errorAt(text.Path, authInTheClear, "is written out, so plans and the state would show it.").
+				WithDetail("Write ${ $SECRET.name } in its place, and set that name in secrets_wo or secret.properties. If the value is no secret, list the finding in checks.ignore."))
 		}
 	}
 	return findings
@@ -63,5 +63,5 @@ func (p *Project) checkAuth(f *flow) []finding.Finding {
 
 // isReference reports whether a credential is read from elsewhere. A password may well begin with a dollar sign.
 func isReference(text string) bool {
-	return strings.Contains(text, jq.Secrets) || model.IsWrapped(text) && strings.HasPrefix(model.Unwrap(text), "$")
+	return strings.Contains(text, jq.Secrets) || model.IsWrapped(text)
 }

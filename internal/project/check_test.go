@@ -208,11 +208,12 @@ func TestCredentialsThatAFolderBringsAlong(t *testing.T) {
 	}
 	withFlow := func(text string) func(*Config) { return func(c *Config) { c.Flow = ordersFlow + text } }
 	runChecks(t, map[string]checkCase{
-		"in its workflow":      finds(orders().flow("start:", auth("hunter2")+"start:"), "warning auth-in-the-clear: orders.sw.yaml line 19: auth[0].properties.token is written out"),
-		"in a file":            finds(orders().with("auth.yaml", auth("hunter2")), "warning auth-in-the-clear: auth.yaml line 1").when(withFlow("auth: auth.yaml")),
+		"in its workflow":      finds(orders().flow("start:", auth("hunter2")+"start:"), "error auth-in-the-clear: orders.sw.yaml line 19: auth[0].properties.token is written out"),
+		"in a file":            finds(orders().with("auth.yaml", auth("hunter2")), "error auth-in-the-clear: auth.yaml line 1").when(withFlow("auth: auth.yaml")),
 		"as a secret":          silent(orders().flow("start:", auth("${ $SECRET.token }")+"start:")),
 		"made from a secret":   silent(orders().flow("start:", auth(`${ "t-" + $SECRET.token }`)+"start:")),
-		"with a dollar sign":   finds(orders().flow("start:", auth("$uperSecret1")+"start:"), "warning auth-in-the-clear"),
+		"as an expression":     silent(orders().flow("start:", auth("${ .token }")+"start:")),
+		"with a dollar sign":   finds(orders().flow("start:", auth("$uperSecret1")+"start:"), "error auth-in-the-clear"),
 		"in the configuration": silent(orders()).when(withFlow(auth("hunter2"))),
 	})
 }

@@ -58,7 +58,9 @@ func TestLiveWheneverARandomWalkIsGreen(t *testing.T) {
 				t.Errorf("%s has no fault", name)
 			}
 		}
-		if t.Failed() || strings.Count(output, "Error: ") != strings.Count(output, "does not run: ") {
+		// A real operator's status has "Error: " in it too.
+		failures := strings.Count(output, "Error: ") - strings.Count(output, "build failed. Error: ")
+		if t.Failed() || failures != strings.Count(output, "does not run: ") {
 			t.Fatalf("seed %d, step %d: %s", seed, step, output)
 		}
 	}

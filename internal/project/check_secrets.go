@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubecr/terraform-provider-kubecr/internal/finding"
+	"github.com/kubecr/terraform-provider-kubecr/internal/lazyregexp"
 	"github.com/kubecr/terraform-provider-kubecr/internal/project/properties"
 	"github.com/kubecr/terraform-provider-kubecr/internal/tree"
 	"github.com/kubecr/terraform-provider-kubecr/internal/workflow/jq"
@@ -61,7 +62,10 @@ func (p *Project) checkAuth(f *flow) []finding.Finding {
 	return findings
 }
 
-// isReference reports whether a credential is read from elsewhere. A password may well begin with a dollar sign.
+// barePath matches an expression such as .token or $CONST.token. A password may well begin with a dollar sign.
+var barePath = lazyregexp.New(`^(\$[A-Z]*)?\.[A-Za-z_]`)
+
+// isReference reports whether a credential is read from elsewhere.
 func isReference(text string) bool {
-	return strings.Contains(text, jq.Secrets) || model.IsWrapped(text)
+	return model.IsWrapped(text) || strings.Contains(text, jq.Secrets) || barePath().MatchString(text)
 }

@@ -213,6 +213,7 @@ func TestCredentialsThatAFolderBringsAlong(t *testing.T) {
 		"as a secret":          silent(orders().flow("start:", auth("${ $SECRET.token }")+"start:")),
 		"made from a secret":   silent(orders().flow("start:", auth(`${ "t-" + $SECRET.token }`)+"start:")),
 		"as an expression":     silent(orders().flow("start:", auth("${ .token }")+"start:")),
+		"as a bare one":        silent(orders().flow("start:", auth("$WORKFLOW.identity")+"start:")),
 		"with a dollar sign":   finds(orders().flow("start:", auth("$uperSecret1")+"start:"), "error auth-in-the-clear"),
 		"in the configuration": silent(orders()).when(withFlow(auth("hunter2"))),
 	})

@@ -80,8 +80,9 @@ func (p *Project) declaredSecrets() []Secret {
 func mayEndBase64(before, entry properties.Entry) bool {
 	const shortestKey = 16                                                   // bytes
 	start := before.Value[strings.LastIndexAny(before.Value, " :,;=._-")+1:] // after "Basic ", say
-	// A word in one case is more likely a name, unless the line before it is as long as openssl and base64 make theirs.
-	isName := (entry.Key == strings.ToLower(entry.Key) || entry.Key == strings.ToUpper(entry.Key)) && len(start) != 64 && len(start) != 76
+	// A word in one case is more likely a name, unless the line before it is wrapped as by openssl or base64.
+	isWrapped := (len(start) == 64 || len(start) == 76) && strings.Trim(start, "0123456789abcdefABCDEF") != ""
+	isName := !isWrapped && (entry.Key == strings.ToLower(entry.Key) || entry.Key == strings.ToUpper(entry.Key))
 	decoded, err := base64.StdEncoding.Strict().DecodeString(start + entry.Key + "=")
 	return entry.Value == "" && entry.Line == before.LastLine+1 && !isName && err == nil && len(decoded) >= shortestKey
 }

@@ -63,7 +63,7 @@ func TestTwoSecretsForOneVariableMustAgree(t *testing.T) {
 
 func TestAPlaceholderMayFollowAKey(t *testing.T) {
 	const key = "a=c2VjcmV0c2VjcmV0c2Vj\n"
-	for _, text := range []string{key + "webhook=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {
+	for _, text := range []string{key + "webhook=", "a=" + strings.Repeat("0f", 32) + "\nwebhook=", key + "db.password=", key + "\napiTokensAs=", "a=\napiTokensAs="} {
 		if p := mustLoad(t, preview(orders().with("secret.properties", text).write(t))); len(p.Secrets) != 2 {
 			t.Errorf("%q has %d secrets", text, len(p.Secrets))
 		}

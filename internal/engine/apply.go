@@ -166,7 +166,10 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	r := newReport(k, prior.State)
 	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()
-	if r.add(k.Losses(prior.State, prior.Private.SecretsWithoutFile)...); r.failed() {
+	if !e.isDestroy(prior) {
+		r.add(checkSuccessor(k, prior)...)
+	}
+	if r.failed() {
 		return r.absent()
 	}
 	records := prior.Private.Companions

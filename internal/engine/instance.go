@@ -35,9 +35,8 @@ type Private struct {
 	Rollout     Rollout `json:"rollout,omitzero"`
 	// DeletePlanned is set in the plan of a delete, and never in a state.
 	DeletePlanned bool `json:"delete_planned,omitempty"`
-	// SecretsWithoutFile is the project's in the plan of a create, and never in a state. A replacement's delete
-	// gets that plan's private state, and is the one call to see both the old resource and something of the new.
-	SecretsWithoutFile []string `json:"secrets_without_file,omitzero"`
+	// Successor is set in the plan of a create, and never in a state. It has the arguments that checkSuccessor needs.
+	Successor State `json:"successor,omitzero"`
 }
 
 // Result is an operation's answer, given as edits to the state or configuration that it was

@@ -34,7 +34,7 @@ func (e *Engine) Plan(ctx context.Context, k *kind.Kind, prior Instance, config 
 		result.Findings = about(subject(k, config), refusals)
 	case prior.State == nil:
 		result.unknown(outputsOfNewObject(k))
-		result.Private.SecretsWithoutFile = project.SecretsWithoutFile
+		result.Private.Successor = successorOf(k, project, config)
 		maps.Copy(result.Set, expectedOutputs(k, planned))
 		if project.Computed[k.MainKey] != nil {
 			result.Set[k.MainKey] = tree.Unknown{} // A plan would print all of it. Its digest is in the plan.

@@ -84,7 +84,7 @@ func reloadProject(r *report, prior, planned, config State) (kind.Project, State
 		}
 	}
 	if !isAsPlanned(k, project, planned) {
-		r.add(finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has changed since the plan was made").WithDetail("Nothing was written. Plan again."))
+		r.add(folderChanged())
 	}
 	planned = maps.Clone(planned)
 	maps.Copy(planned, filled(planned, project.Computed))
@@ -98,4 +98,8 @@ func isAsPlanned(k *kind.Kind, project kind.Project, planned State) bool {
 		}
 	}
 	return true
+}
+
+func folderChanged() finding.Finding {
+	return finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has changed since the plan was made").WithDetail("Nothing was written. Plan again.")
 }

@@ -70,7 +70,7 @@ func failure(err error) answer {
 }
 
 func encodePrivate(private engine.Private) []byte {
-	text, _ := json.Marshal(private) // It holds only strings and flags.
+	text, _ := json.Marshal(private) // It holds only flags and known JSON.
 	if string(text) == "{}" {
 		return nil
 	}

@@ -164,6 +164,51 @@ func TestAReplacementGoesByTheNewFoldersSecrets(t *testing.T) {
 	w.plansNothing()
 }
 
+func TestASavedReplacementDeletesNothingUnlessItsFolderIsAsPlanned(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.projectWorkspace(`secrets_wo = { extra = var.token, unset = null }` + "\n" + `pod_template = { replicas = 2 }`)
+	w.write("variables.tf", ephemeralToken)
+	const token = "-var=token=only-in-the-secret"
+	w.must("apply", "-auto-approve", token)
+	unwritten := p.projectStaysUnwritten("orders")
+	plan := func() { w.must("plan", "-out=plan", "-replace="+ordersAddress, token) }
+
+	plan()
+	w.replaceIn("orders/application.properties", "//stock", "//store")
+	contains(t, w.fails("apply", token, "plan"), "project_dir has changed since the plan was made")
+	plan()
+	w.remove("orders/secret.properties")
+	contains(t, w.fails("apply", token, "plan"), "project_dir has lost its secret.properties")
+	unwritten()
+
+	w.write("orders/secret.properties", "stock.token=again")
+	plan()
+	w.must("apply", token, "plan")
+	equalJSON(t, p.secretValues("orders-secrets"), `{"extra": "only-in-the-secret", "stock.token": "again"}`)
+}
+
+func TestAReplacementKeepsTheSecretsOfAFolderThatItsPlanCouldNotSee(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string]struct{ old, new string }{
+		"an unknown folder":          {`project_dir = "orders"`, "project_dir = terraform_data.late.output"},
+		"an unknown argument":        {`name = "orders"`, `name = "orders"` + "\nlabels = { a = terraform_data.late.output }"},
+		"a create before the delete": {`name = "orders"`, `name = "shop"` + "\nlifecycle { create_before_destroy = true }"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProxied(t, shared)
+			w := p.deployedProject("")
+			defer p.projectStaysUnwritten("orders")()
+			w.remove("orders/secret.properties")
+			w.write("late.tf", `resource "terraform_data" "late" { input = "orders" }`)
+			w.replaceIn("main.tf", edit.old, edit.new)
+			w.must("taint", ordersAddress)
+			contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties")
+		})
+	}
+}
+
 func TestASavedPlanHoldsTheNamesOfTheSecrets(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)

@@ -132,7 +132,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	r.warnOfAltered(planned, written)
 	live := written.After
-	private.Foreign = e.foreignFields(k, c.Want, live)
+	private.Foreign, private.TakingOver = e.foreignFields(k, c.Want, live), false
 	private.Rollout = private.Rollout.seen(live)
 	if waits || e.waits(k, planned) && companionOutputs(private.Companions)[kind.SecretsRevision] != prior.State[kind.SecretsRevision] {
 		live = e.awaitUpdate(ctx, r, c.Change, written)
@@ -150,6 +150,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 func unfinished(r *report, prior Instance, c change, companions []companion.Record, mayHaveLanded bool) Result {
 	result := Result{Keep: slices.Collect(maps.Keys(prior.State)), Private: prior.Private}
 	result.Private.Companions = companion.Unconfirmed(prior.Private.Companions, companions)
+	result.Private.TakingOver = prior.takesOver() && result.Private.Companions != nil
 	if mayHaveLanded {
 		result.Set = c.added(r.kind, prior.State)
 	} else if reflect.DeepEqual(result.Private, prior.Private) {

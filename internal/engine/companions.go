@@ -72,7 +72,7 @@ func (e *Engine) updateCompanions(ctx context.Context, r *report, prior Instance
 	}
 	return e.writeCompanions(ctx, r, companion.Change{
 		Specs: project.Companions, Records: prior.Private.Companions, Owner: owner, Configured: c.Want, DryRun: c.DryRun,
-		Imported: len(prior.Private.Imported) > 0 && prior.Private.Companions == nil,
+		Imported: prior.takesOver(),
 		Planned: func(name string) bool {
 			return tree.Get(prior.State, kind.ProjectFiles, name) != tree.Get(planned, kind.ProjectFiles, name)
 		},

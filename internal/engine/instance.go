@@ -30,6 +30,8 @@ type Private struct {
 	Foreign []string `json:"foreign,omitzero"`
 	// Companions are the objects that hold the resource's project.
 	Companions []companion.Record `json:"companions,omitempty"`
+	// TakingOver is set while an imported object has some of its companions recorded, by updates that failed.
+	TakingOver bool `json:"taking_over,omitempty"`
 	// NextVersion is set if the cluster served only the kind's next version, so that later runs begin with it.
 	NextVersion bool    `json:"next_version,omitempty"`
 	Rollout     Rollout `json:"rollout,omitzero"`
@@ -57,6 +59,11 @@ type Result struct {
 
 func (i Instance) uid() lifecycle.UID {
 	return lifecycle.UID(tree.At[string](i.State, uidAttribute))
+}
+
+// takesOver reports whether the object was imported, and no update has yet taken over all that it uses.
+func (i Instance) takesOver() bool {
+	return i.Private.TakingOver || len(i.Private.Imported) > 0 && i.Private.Companions == nil
 }
 
 // expectVersion saves the request for a version that the cluster did not serve last time.

@@ -42,7 +42,7 @@ type Project struct {
 	Unknown bool
 	// MayHaveSecret is set if one of Companions is a Secret, or may turn out to be.
 	MayHaveSecret bool
-	// SecretsWithoutFile is nil unless the folder has no file of secrets. It then names those that come from elsewhere.
+	// SecretsWithoutFile is nil unless the folder has no file of secrets. It then names the secrets and variables that come from elsewhere.
 	SecretsWithoutFile []string
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding

@@ -35,6 +35,47 @@ func TestAnImportGivesNoRightToOverwrite(t *testing.T) {
 	p.hasCompanions("shared-orders-apis")
 }
 
+func TestARefusedTakeoverIsRefusedAgainUntilItIsHandedOver(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	const theirs = "07-orders-resources-specs"
+	p.createByHand("ConfigMap", theirs, "data", map[string]any{"stock.yaml": "precious"})
+	existing(t, shared, sonataflow.Kind, p.namespace, "orders", "spec: {"+existingFlow+", resources: {configMaps: [{configMap: {name: "+theirs+"}, workflowPath: specs}]}}")
+	w := p.projectWorkspace("")
+	w.write("import.tf", importBlockFor(sonataflow.Kind, "orders", p.namespace+"/orders"))
+	const refusal = "cannot create the ConfigMap " + theirs + ": it already exists"
+	contains(t, w.fails("apply", "-auto-approve"), refusal)
+	output := w.fails("apply", "-auto-approve")
+	contains(t, output, refusal)
+
+	p.followAdvice(output)
+	w.apply()
+	contains(t, toJSON(t, p.configMap(theirs).get("data")), "operationId: reserve")
+	p.holdsProject(w, "orders", "orders", ordersFiles...)
+	w.plansNothing()
+	w.destroy()
+	p.hasCompanions()
+}
+
+func TestAnImportInACheckoutWithoutItsSecretsTakesNoneAway(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	p.createByHand("Secret", "orders-secrets", "stringData", map[string]any{"stock.token": fileSecret})
+	existing(t, shared, sonataflow.Kind, p.namespace, "orders", "spec: {"+existingFlow+
+		", podTemplate: {container: {env: [{name: STOCK_TOKEN, valueFrom: {secretKeyRef: {name: orders-secrets, key: stock.token}}}]}}}")
+	unwritten := p.projectStaysUnwritten("orders")
+	w := p.projectWorkspace("")
+	w.write("import.tf", importBlockFor(sonataflow.Kind, "orders", p.namespace+"/orders"))
+	w.remove("orders/secret.properties")
+	contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties, with the secrets STOCK_TOKEN")
+	unwritten()
+
+	w.configure(p.projectConfig(fmt.Sprintf(`secrets_wo = { "stock.token" = %q }`, fileSecret)))
+	w.apply()
+	contains(t, toJSON(t, p.workflow("orders").get("spec", "podTemplate")), "STOCK_TOKEN")
+	w.plansNothing()
+}
+
 func TestAnEditKeepsOthersValues(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)

@@ -108,10 +108,13 @@ func inUse(sonataFlow kind.Object) []companion.Record {
 		})
 	}
 	// A Secret of another name is the user's own, whatever the workflow takes from it.
-	if slices.ContainsFunc(tree.At[[]any](sonataFlow, envPath...), func(item any) bool {
-		return tree.Get(item, "valueFrom", "secretKeyRef", "name") == name+secretsSuffix
-	}) {
+	if slices.ContainsFunc(tree.At[[]any](sonataFlow, envPath...), func(entry any) bool { return takesFromOwnSecret(entry, name) }) {
 		records = append(records, companion.Record{Slot: companion.Slot{Role: secretsRole, IsSecret: true}, Name: name + secretsSuffix})
 	}
 	return records
+}
+
+// takesFromOwnSecret reports whether an entry of a workflow's env reads the Secret that goes with its name.
+func takesFromOwnSecret(entry any, workflow string) bool {
+	return tree.Get(entry, "valueFrom", "secretKeyRef", "name") == workflow+secretsSuffix
 }

@@ -81,7 +81,7 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 		slices.ContainsFunc(result.Companions, func(spec companion.Spec) bool { return spec.IsSecret })
 	if dir != nil {
 		result.Computed = computedFrom(loaded, prior, config)
-		result.SecretsWithoutFile = secretsWithoutFile(loaded)
+		result.SecretsWithoutFile = secretsWithoutFile(loaded, config)
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}

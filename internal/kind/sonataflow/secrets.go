@@ -73,22 +73,36 @@ func withSecretNames(computed kind.Arguments, loaded *project.Project, config ki
 
 const nameSeparator = ", "
 
-func secretsWithoutFile(loaded *project.Project) []string {
+func secretsWithoutFile(loaded *project.Project, config kind.Arguments) []string {
 	if loaded.HasSecretsFile {
 		return nil
 	}
-	names := []string{}
+	variables, _ := variablesOf(config)
+	names := append([]string{}, variables...)
 	for _, secret := range loaded.Secrets {
-		names = append(names, secret.Name)
+		names = append(append(names, secret.Name), secret.Variables...)
 	}
 	return names
 }
 
+// filedSecrets returns the names in the prior state's secret.properties. A workflow that
+// had no folder yet, as after an import, has the variables that kn made of them.
+func filedSecrets(prior kind.Arguments) []string {
+	if prior[kind.ProjectDir] != nil {
+		return strings.Split(tree.At[string](prior, kind.ProjectFiles, project.SecretsFile), nameSeparator)
+	}
+	var variables []string
+	for _, entry := range tree.At[[]any](containerOf(prior), "env") {
+		if takesFromOwnSecret(entry, tree.At[string](prior, "name")) {
+			variables = append(variables, tree.At[string](entry, "name"))
+		}
+	}
+	return variables
+}
+
 // lostSecrets finds the secrets that would go because their file is missing, as in a checkout that git keeps it out of.
 func lostSecrets(prior kind.Arguments, supplied []string) []finding.Finding {
-	lost := slices.DeleteFunc(strings.Split(tree.At[string](prior, kind.ProjectFiles, project.SecretsFile), nameSeparator), func(name string) bool {
-		return name == "" || slices.Contains(supplied, name)
-	})
+	lost := slices.DeleteFunc(filedSecrets(prior), func(name string) bool { return name == "" || slices.Contains(supplied, name) })
 	if len(lost) == 0 {
 		return nil
 	}

@@ -116,7 +116,7 @@ func (s Set) write(ctx context.Context, change Change, spec Spec) (Record, error
 			record, err = s.createOverLeftover(ctx, change, spec)
 		}
 	case !prior.UID.Identifies(live) && !s.mayTake(change, spec, prior, live):
-		err = cluster.ErrExists
+		record.Name, err = tree.At[string](live, "metadata", "name"), cluster.ErrExists
 	default:
 		action = "update"
 		record, err = s.update(ctx, change, spec, prior, live)

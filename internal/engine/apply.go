@@ -112,7 +112,7 @@ func (e *Engine) Update(ctx context.Context, k *kind.Kind, prior Instance, plann
 	}
 	r := newReport(k, prior.State, c.Prior, c.Want)
 	project, _ := reloadProject(r, prior.State, planned, config)
-	r.add(k.Losses(prior.State, project.SecretsWithoutFile)...)
+	r.add(losses(k, prior, project)...)
 	r.add(k.Guard(planned, c.Want)...)
 	ctx, cancel := e.begin(ctx, r, planned, "update")
 	defer cancel()
@@ -167,10 +167,7 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	r := newReport(k, prior.State)
 	ctx, cancel := e.begin(ctx, r, prior.State, "delete")
 	defer cancel()
-	if !e.isDestroy(prior) {
-		r.add(checkSuccessor(k, prior)...)
-	}
-	if r.failed() {
+	if r.add(checkSuccessor(k, prior)...); r.failed() {
 		return r.absent()
 	}
 	records := prior.Private.Companions
@@ -195,6 +192,9 @@ func (e *Engine) Delete(ctx context.Context, k *kind.Kind, prior Instance) Resul
 	case r.failed():
 	case e.isDestroy(prior):
 		e.removeCompanions(ctx, r, records, companion.Set.Delete)
+	case prior.Private.Successor == nil && lostWithFormerFolder(k, prior) != nil:
+		// Under create_before_destroy the delete has a plan of its own, and it is too late to refuse.
+		e.removeCompanions(ctx, r, records, companion.Set.VacateKeepingSecret)
 	default:
 		e.removeCompanions(ctx, r, records, companion.Set.Vacate)
 	}

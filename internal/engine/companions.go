@@ -25,7 +25,7 @@ func (e *Engine) companions(r *report) companion.Set {
 	warnOfKept := func(record companion.Record, keys []string) {
 		reporting.Lock()
 		defer reporting.Unlock()
-		r.warn(fmt.Sprintf("the %s %s stays, with what others wrote in it: %s", record.Kind(), record.Name, strings.Join(keys, ", ")),
+		r.warn(fmt.Sprintf("the %s %s stays, with what may have no other copy: %s", record.Kind(), record.Name, strings.Join(keys, ", ")),
 			fmt.Sprintf("This resource, or its replacement of the same name, takes it over when it needs one. Otherwise delete it once nobody needs those values:\n\n"+
 				"  kubectl delete %s", kubectlName(r.ref, record.Slot, record.Name)))
 	}

@@ -32,19 +32,27 @@ func (e *Engine) secretDiffers(ctx context.Context, r *report, prior Instance, p
 	return differs
 }
 
+// losses returns the errors that keep an update or a replacement from dropping secrets by accident.
+func losses(k *kind.Kind, prior Instance, project kind.Project) []finding.Finding {
+	if project.SecretsWithoutFile == nil || prior.State[kind.ProjectDir] == nil && !prior.takesOver() {
+		return nil
+	}
+	return k.Project.Losses(prior.State, project.SecretsWithoutFile)
+}
+
 // plannedLosses warns of the error that an apply will meet. An error here would also stop a destroy, before which
 // Terraform plans an update. A new name gets one all the same, because create_before_destroy would deploy it without its secrets.
 func plannedLosses(k *kind.Kind, prior Instance, planned State, project kind.Project) []finding.Finding {
-	if project.Unknown {
+	if project.SecretsUnknown {
 		return nil
 	}
-	losses := k.Losses(prior.State, project.SecretsWithoutFile)
+	lost := losses(k, prior, project)
 	if k.Ref(prior.State) == k.Ref(planned) {
-		for i := range losses {
-			losses[i].Warning, losses[i].Summary = true, losses[i].Summary+", so only a destroy will succeed"
+		for i := range lost {
+			lost[i].Warning, lost[i].Summary = true, lost[i].Summary+", so only a destroy will succeed"
 		}
 	}
-	return about(subject(k, prior.State), losses)
+	return about(subject(k, prior.State), lost)
 }
 
 // placeholderWarnings tells a replacement under another name that the values which others have put into the Secret stay behind.

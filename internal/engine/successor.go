@@ -12,59 +12,80 @@ import (
 // that delete no configuration, but it does give it the private state of the create's plan. So any create's
 // plan notes there how to read its folder.
 
-// successorOf returns Private.Successor. It is nil if the folder is not known.
+// unknownMark stands for an unknown value in Private.Successor, which is stored as JSON.
+const unknownMark = "\x00unknown"
+
+// successorOf returns Private.Successor.
 func successorOf(k *kind.Kind, project kind.Project, config State) State {
-	switch dir := config[kind.ProjectDir]; {
-	case k.Project == nil, tree.IsUnknown(dir):
+	if k.Project == nil {
 		return nil
-	case dir == nil:
+	}
+	if config[kind.ProjectDir] == nil {
 		return State{}
 	}
-	least := State{kind.ProjectDir: config[kind.ProjectDir]}
+	args := maps.Clone(config)
+	maps.Copy(args, project.Computed)
+	args[k.MainKey] = config[k.MainKey]
+	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
 	for _, field := range k.Project.Fields {
-		if field.WriteOnly && config[field.Name] != nil {
-			least[field.Name] = withoutValues(config[field.Name])
+		if field.WriteOnly && args[field.Name] != nil {
+			args[field.Name] = tree.MapLeaves(args[field.Name], withoutValue)
 		}
 	}
-	all := maps.Clone(config)
-	maps.Copy(all, project.Computed)
-	maps.Copy(all, least)
-	if all[k.MainKey] = config[k.MainKey]; !tree.IsKnown(all) {
-		return least
-	}
-	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
-	return all
+	return replaceLeaves(args, tree.Unknown{}, unknownMark)
 }
 
-// withoutValues returns a write-only map as far as a plan may hold it.
-func withoutValues(argument any) State {
-	names := State{}
-	for name, value := range tree.At[State](argument) {
-		if names[name] = ""; value == nil {
-			names[name] = nil
-		}
+// withoutValue returns as much of a write-only value as a plan may hold.
+func withoutValue(leaf any) any {
+	if _, isText := leaf.(string); isText {
+		return ""
 	}
-	return names
+	return leaf
+}
+
+func replaceLeaves(args State, old, replacement any) State {
+	return tree.At[State](tree.MapLeaves(args, func(leaf any) any {
+		if leaf == old {
+			return replacement
+		}
+		return leaf
+	}))
 }
 
 // checkSuccessor returns the errors that must stop a replacement before its delete.
 func checkSuccessor(k *kind.Kind, prior Instance) []finding.Finding {
-	args := prior.Private.Successor
-	if args == nil {
-		// As under create_before_destroy, whose delete has a plan of its own. The folder is probably still the same.
-		args = State{kind.ProjectDir: prior.State[kind.ProjectDir]}
-	}
-	if args[kind.ProjectDir] == nil {
+	args := replaceLeaves(prior.Private.Successor, unknownMark, tree.Unknown{})
+	switch dir := args[kind.ProjectDir]; {
+	case dir == nil:
 		return nil
-	}
-	if args[kind.ProjectFiles] == nil {
-		// The plan did not know the files, so only the secrets can be checked.
-		project, _, _ := k.LoadProject(nil, tree.With(args, tree.Unknown{}, k.MainKey))
-		return k.Losses(prior.State, project.SecretsWithoutFile)
+	case tree.IsUnknown(dir):
+		return forWantOfKnowing(lostWithFormerFolder(k, prior))
 	}
 	project, _, refusals := k.LoadProject(nil, args)
-	if refusals = append(refusals, k.Losses(prior.State, project.SecretsWithoutFile)...); refusals == nil && !isAsPlanned(k, project, args) {
+	switch lost := losses(k, prior, project); {
+	case refusals != nil:
+		return refusals
+	case lost != nil && project.SecretsUnknown:
+		return forWantOfKnowing(lost)
+	case lost == nil && !isAsPlanned(k, project, args):
 		return []finding.Finding{folderChanged()}
+	default:
+		return lost
 	}
-	return refusals
+}
+
+// lostWithFormerFolder is losses for a delete that knows nothing of the new folder, and goes by the old one.
+func lostWithFormerFolder(k *kind.Kind, prior Instance) []finding.Finding {
+	former, _, unreadable := k.LoadProject(nil, State{kind.ProjectDir: prior.State[kind.ProjectDir], k.MainKey: tree.Unknown{}})
+	if unreadable != nil && prior.State[kind.ProjectDir] != nil {
+		former.SecretsWithoutFile = []string{}
+	}
+	return losses(k, prior, former)
+}
+
+func forWantOfKnowing(lost []finding.Finding) []finding.Finding {
+	for i := range lost {
+		lost[i].Detail += " If they come from a value that the plan did not know yet, first apply what that depends on, with -target."
+	}
+	return lost
 }

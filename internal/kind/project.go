@@ -44,6 +44,8 @@ type Project struct {
 	MayHaveSecret bool
 	// SecretsWithoutFile is nil unless the folder has no file of secrets. It then names the secrets and variables that come from elsewhere.
 	SecretsWithoutFile []string
+	// SecretsUnknown is set while a value that is not known yet may add to those.
+	SecretsUnknown bool
 	// Check, if set, returns the mistakes in the files and between them.
 	Check func() []finding.Finding
 	// Needs, if set, returns what the files need of the kind's Host.
@@ -61,12 +63,4 @@ func (k *Kind) LoadProject(prior, config Arguments) (Project, Arguments, []findi
 		maps.Copy(config, project.Computed)
 	}
 	return project, config, refusals
-}
-
-// Losses returns the errors that keep an update or a replacement from deleting secrets by accident.
-func (k *Kind) Losses(prior Arguments, secretsWithoutFile []string) []finding.Finding {
-	if secretsWithoutFile == nil {
-		return nil
-	}
-	return k.Project.Losses(prior, secretsWithoutFile)
 }

@@ -93,12 +93,13 @@ func TestAReplacementGoesByTheNewFoldersSecrets(t *testing.T) {
 func TestASavedReplacementDeletesNothingUnlessItsFolderIsAsPlanned(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t, shared)
-	w := p.projectWorkspace(`secrets_wo = { extra = var.token, unset = null }` + "\n" + `pod_template = { replicas = 2 }`)
+	w := p.projectWorkspace(`secrets_wo = { extra = var.token, unset = null }` + "\n" + `labels = { a = terraform_data.late.id }`)
 	w.write("variables.tf", ephemeralToken)
+	w.write("late.tf", `resource "terraform_data" "late" {}`)
 	const token = "-var=token=only-in-the-secret"
 	w.must("apply", "-auto-approve", token)
 	unwritten := p.projectStaysUnwritten("orders")
-	plan := func() { w.must("plan", "-out=plan", "-replace="+ordersAddress, token) }
+	plan := func() { w.must("plan", "-out=plan", "-replace="+ordersAddress, "-replace=terraform_data.late", token) }
 
 	plan()
 	w.replaceIn("orders/application.properties", "//stock", "//store")
@@ -114,25 +115,57 @@ func TestASavedReplacementDeletesNothingUnlessItsFolderIsAsPlanned(t *testing.T)
 	equalJSON(t, p.secretValues("orders-secrets"), `{"extra": "only-in-the-secret", "stock.token": "again"}`)
 }
 
-func TestAReplacementKeepsTheSecretsOfAFolderThatItsPlanCouldNotSee(t *testing.T) {
+func TestAReplacementThatCannotTellWhereItsSecretsComeFromDeletesNothing(t *testing.T) {
 	t.Parallel()
-	for name, edit := range map[string]struct{ old, new string }{
-		"an unknown folder":          {`project_dir = "orders"`, "project_dir = terraform_data.late.output"},
-		"an unknown argument":        {`name = "orders"`, `name = "orders"` + "\nlabels = { a = terraform_data.late.output }"},
-		"a create before the delete": {`name = "orders"`, `name = "shop"` + "\nlifecycle { create_before_destroy = true }"},
+	for name, arguments := range map[string]string{
+		"an unknown folder": `project_dir = terraform_data.late.output.dir` + "\n" + `secrets_wo = { "stock.token" = "new" }`,
+		"unknown secrets":   `project_dir = "orders"` + "\nsecrets_wo = terraform_data.late.output.secrets",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProxied(t, shared)
 			w := p.deployedProject("")
-			defer p.projectStaysUnwritten("orders")()
+			unwritten := p.projectStaysUnwritten("orders")
 			w.remove("orders/secret.properties")
-			w.write("late.tf", `resource "terraform_data" "late" { input = "orders" }`)
-			w.replaceIn("main.tf", edit.old, edit.new)
+			w.write("late.tf", `resource "terraform_data" "late" { input = { dir = "orders", secrets = { "stock.token" = "new" } } }`)
+			w.replaceIn("main.tf", `project_dir = "orders"`, arguments)
 			w.must("taint", ordersAddress)
-			contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties")
+			contains(t, w.fails("apply", "-auto-approve"), "project_dir has lost its secret.properties", "with -target")
+			unwritten()
+
+			w.must("apply", "-auto-approve", "-target=terraform_data.late")
+			w.apply()
+			equalJSON(t, p.secretValues("orders-secrets"), `{"stock.token": "new"}`)
 		})
 	}
+}
+
+func TestAReplacementThatCreatesFirstKeepsTheSecretOfAMissingFile(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := p.deployedProject("lifecycle { create_before_destroy = true }")
+	w.replaceIn("main.tf", `name = "orders"`, `name = "shop"`)
+	lacks(t, w.apply(), "stays")
+
+	w.remove("orders/secret.properties")
+	w.replaceIn("main.tf", `name = "shop"`, `name = "store"`)
+	w.must("taint", ordersAddress)
+	contains(t, w.apply(), "the Secret shop-secrets stays, with what may have no other copy: stock.token")
+	w.destroy()
+	p.hasCompanions("shop-secrets")
+	equalJSON(t, p.secretValues("shop-secrets"), fmt.Sprintf(`{"stock.token": %q}`, fileSecret))
+}
+
+func TestAWorkflowWithASecretOfItsOwnGetsAFolder(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t, shared)
+	w := newWorkspace(t, providerBlock(p.kubeconfig)+workflowBlock(p.namespace, "orders", greeting("hello"),
+		`pod_template = { container = { env = [{ name = "A", valueFrom = { secretKeyRef = { name = "orders-secrets", key = "a" } } }] } }`))
+	w.apply()
+	w.writeProject()
+	w.remove("orders/secret.properties")
+	w.configure(p.projectConfig(`pod_template = { container = { envFrom = [{ secretRef = { name = "orders-secrets" } }] } }`))
+	lacks(t, w.apply(), "secret.properties")
 }
 
 func TestASavedPlanHoldsTheNamesOfTheSecrets(t *testing.T) {

@@ -54,7 +54,7 @@ func TestARenameLeavesOthersSecretsUnderTheOldName(t *testing.T) {
 	p, w := filledInProject(t, "lifecycle { create_before_destroy = true }")
 	w.write("override.tf", `resource "kubecr_sonataflow" "orders" { name = "renamed" }`)
 	output := w.apply()
-	contains(t, output, "the replacement gets a new Secret, with no value for theirs", "the Secret orders-secrets stays, with what others wrote in it: theirs")
+	contains(t, output, "the replacement gets a new Secret, with no value for theirs", "the Secret orders-secrets stays, with what may have no other copy: theirs")
 	lacks(t, output, "destroying it")
 	equalJSON(t, p.secretValues("orders-secrets"), theirValue)
 	p.followAdvice(output)

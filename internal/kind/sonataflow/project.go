@@ -82,6 +82,7 @@ func loadProject(prior, config kind.Arguments) (kind.Project, []finding.Finding)
 	if dir != nil {
 		result.Computed = computedFrom(loaded, prior, config)
 		result.SecretsWithoutFile = secretsWithoutFile(loaded, config)
+		result.SecretsUnknown = tree.IsUnknown(config[secretsArgument]) || !tree.IsKnown(tree.KnownAt(containerOf(config), "env"))
 		result.Check = func() []finding.Finding {
 			return append(checkDocument(config, loaded.Workflow, ""), loaded.Check()...)
 		}

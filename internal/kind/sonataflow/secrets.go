@@ -107,5 +107,5 @@ func lostSecrets(prior kind.Arguments, supplied []string) []finding.Finding {
 		return nil
 	}
 	return []finding.Finding{finding.ErrorAt(tree.PathOf(kind.ProjectDir), "has lost its "+project.SecretsFile+", with the secrets "+strings.Join(lost, nameSeparator)).
-		WithDetail("Put the file back. To take those secrets from the workflow and delete them, write an empty one.")}
+		WithDetail("Put the file back. To go on without those secrets, write an empty one.")}
 }

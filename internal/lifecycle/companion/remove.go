@@ -31,6 +31,16 @@ func (s Set) Vacate(ctx context.Context, records []Record) ([]Record, error) {
 	})
 }
 
+// VacateKeepingSecret is Vacate where there may be no other copy of our own values either.
+func (s Set) VacateKeepingSecret(ctx context.Context, records []Record) ([]Record, error) {
+	return remove(records, func(record Record) error {
+		if !record.IsSecret {
+			return s.delete(ctx, record)
+		}
+		return s.strip(ctx, record, func(cluster.Object) cluster.Object { return cluster.Object{} })
+	})
+}
+
 // Retire deletes the obsolete companions, and returns the rest. One with others' values in it only loses ours.
 func (s Set) Retire(ctx context.Context, records []Record) ([]Record, error) {
 	return s.retireIf(ctx, records, func(record Record) bool { return record.Obsolete })
@@ -48,13 +58,21 @@ func (s Set) delete(ctx context.Context, record Record) error {
 }
 
 func (s Set) retire(ctx context.Context, record Record) error {
+	return s.strip(ctx, record, func(live cluster.Object) cluster.Object {
+		ours, _ := s.edits(Spec{Slot: record.Slot}, record, live)
+		return ours
+	})
+}
+
+// strip takes the entries that pick returns out of a companion, and hands it over. It deletes one that has no others.
+func (s Set) strip(ctx context.Context, record Record, pick func(live cluster.Object) cluster.Object) error {
 	object := s.object(record.Slot, record.Name)
 	// A recent copy will not do, since a value may have been added just now.
 	live, err := s.Client.Get(ctx, object.Ref)
 	if err != nil || !record.UID.Identifies(live) {
 		return err
 	}
-	ours, _ := s.edits(Spec{Slot: record.Slot}, record, live)
+	ours := pick(live)
 	theirs := slices.DeleteFunc(slices.Sorted(maps.Keys(dataOf(live))), func(key string) bool { return ours[key] != nil })
 	if theirs = append(theirs, binaryKeys(live)...); len(theirs) == 0 {
 		return s.delete(ctx, record)

@@ -18,10 +18,7 @@ func (s Set) Delete(ctx context.Context, records []Record) ([]Record, error) {
 // Vacate is Delete for an owner that will be made anew. A Secret with others' values in it only
 // loses ours, because there may be no other copy of theirs.
 func (s Set) Vacate(ctx context.Context, records []Record) ([]Record, error) {
-	return remove(records, func(record Record) error {
-		if !record.IsSecret {
-			return s.delete(ctx, record)
-		}
+	return s.vacate(ctx, records, func(record Record) error {
 		if record.Revision != "" {
 			// We have written it, so managedFields tells which keys still have our values.
 			record.Entries = maps.Clone(record.Entries)
@@ -33,11 +30,18 @@ func (s Set) Vacate(ctx context.Context, records []Record) ([]Record, error) {
 
 // VacateKeepingSecret is Vacate where there may be no other copy of our own values either.
 func (s Set) VacateKeepingSecret(ctx context.Context, records []Record) ([]Record, error) {
-	return remove(records, func(record Record) error {
-		if !record.IsSecret {
-			return s.delete(ctx, record)
-		}
+	return s.vacate(ctx, records, func(record Record) error {
 		return s.strip(ctx, record, func(cluster.Object) cluster.Object { return cluster.Object{} })
+	})
+}
+
+// vacate deletes the ConfigMaps, and leaves the Secret to vacateSecret.
+func (s Set) vacate(ctx context.Context, records []Record, vacateSecret func(Record) error) ([]Record, error) {
+	return remove(records, func(record Record) error {
+		if record.IsSecret {
+			return vacateSecret(record)
+		}
+		return s.delete(ctx, record)
 	})
 }
 

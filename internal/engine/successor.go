@@ -62,22 +62,25 @@ func checkSuccessor(k *kind.Kind, prior Instance) []finding.Finding {
 		return forWantOfKnowing(lostWithFormerFolder(k, prior))
 	}
 	project, _, refusals := k.LoadProject(nil, args)
-	switch lost := losses(k, prior, project); {
-	case refusals != nil:
+	if refusals != nil {
 		return refusals
-	case lost != nil && project.SecretsUnknown:
-		return forWantOfKnowing(lost)
-	case lost == nil && !isAsPlanned(k, project, args):
-		return []finding.Finding{folderChanged()}
-	default:
+	}
+	if lost := losses(k, prior, project); lost != nil {
+		if project.SecretsUnknown {
+			return forWantOfKnowing(lost)
+		}
 		return lost
 	}
+	if !isAsPlanned(k, project, args) {
+		return []finding.Finding{folderChanged()}
+	}
+	return nil
 }
 
 // lostWithFormerFolder is losses for a delete that knows nothing of the new folder, and goes by the old one.
 func lostWithFormerFolder(k *kind.Kind, prior Instance) []finding.Finding {
 	former, _, unreadable := k.LoadProject(nil, State{kind.ProjectDir: prior.State[kind.ProjectDir], k.MainKey: tree.Unknown{}})
-	if unreadable != nil && prior.State[kind.ProjectDir] != nil {
+	if unreadable != nil {
 		former.SecretsWithoutFile = []string{}
 	}
 	return losses(k, prior, former)

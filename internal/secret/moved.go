@@ -43,7 +43,8 @@ func (h *hider) note(prior, seen any, path tree.Path) {
 		if seen != prior {
 			h.left[prior] = append(h.left[prior], path)
 		}
-		if keyed := (keyedText{lastKey(path), prior}); len(prior) >= longSecret {
+		if len(prior) >= longSecret {
+			keyed := keyedText{lastKey(path), prior}
 			h.underKey[keyed] = append(h.underKey[keyed], path)
 		}
 	}
